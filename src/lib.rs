@@ -1,0 +1,12 @@
+//! A sandbox for enemy AI in 2D games.
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+mod diagnostic;
+pub mod nav;
+mod project;
+mod sim;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use glam::Vec2;
