@@ -7,6 +7,7 @@ mod diagnostic;
 pub mod nav;
 mod project;
 mod sim;
+pub mod steering;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use glam::Vec2;

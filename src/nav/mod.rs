@@ -1,8 +1,45 @@
 //! The grid, path search and sight. Nothing here knows about agents.
 
+mod bits;
+mod clearance;
+mod grid;
+mod path;
+mod regions;
+mod search;
+mod sight;
 mod terrain;
 
+use glam::Vec2;
+
+pub use grid::Grid;
+pub use path::{NoPath, Path, PathOptions};
+pub use search::Pathfinder;
+pub use sight::{Hit, line_of_sight, raycast, sight_blocker};
 pub use terrain::Terrain;
 
 /// A cell of the grid: x runs right and y down from (0, 0) at the top left.
 pub type Cell = glam::IVec2;
+
+/// The cell that holds a position. A cell holds its top and left edges.
+///
+/// ```
+/// # use foesmith::{Vec2, nav::{Cell, cell_of}};
+/// assert_eq!(cell_of(Vec2::new(2.0, -0.25)), Cell::new(2, -1));
+/// ```
+#[inline]
+pub fn cell_of(pos: Vec2) -> Cell {
+    // `floor` is a library call on plain x86-64, and this is used everywhere.
+    let floor = |value: f32| (value as i32).saturating_sub(i32::from(value < value as i32 as f32));
+    Cell::new(floor(pos.x), floor(pos.y))
+}
+
+/// The middle of a cell.
+///
+/// ```
+/// # use foesmith::{Vec2, nav::{Cell, center_of}};
+/// assert_eq!(center_of(Cell::new(2, 0)), Vec2::new(2.5, 0.5));
+/// ```
+#[inline]
+pub fn center_of(cell: Cell) -> Vec2 {
+    cell.as_vec2() + 0.5
+}
