@@ -6,6 +6,7 @@ mod grid;
 mod path;
 mod regions;
 mod search;
+pub(crate) mod side;
 mod sight;
 mod terrain;
 

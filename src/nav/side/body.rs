@@ -1,0 +1,236 @@
+//! One tick of a body under gravity. The game and the planner both run exactly this.
+
+use glam::Vec2;
+
+use super::space::{SKIN, Space};
+use crate::nav::Grid;
+
+/// Seconds in a tick.
+pub(crate) const STEP: f32 = 1.0 / 60.0;
+/// Ticks after leaving the ground in which a jump still works.
+pub(super) const GRACE: u8 = 6;
+/// Ticks for which a jump that was pressed in the air waits for the ground.
+const PATIENCE: u8 = 7;
+/// The share of its upward speed that a jump keeps when it is let go.
+pub(super) const CUT: f32 = 0.4;
+/// Tiles added to a jump, so that rounding never denies a ledge exactly `jump_height` high.
+const HEADROOM: f32 = 2.0 * SKIN;
+
+/// Everything that decides where a body can go. Equal physiques share their links.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Physique {
+    /// Tiles.
+    pub radius: f32,
+    /// Tiles a second, walking, climbing and in the air. Only steering reads it.
+    pub speed: f32,
+    /// Tiles a second squared, sideways. Infinite if unlimited.
+    pub acceleration: f32,
+    /// Tiles.
+    pub jump_height: f32,
+    /// Tiles a second squared, above 0.
+    pub gravity: f32,
+}
+
+impl Physique {
+    pub fn space(self, grid: &Grid) -> Space<'_> {
+        Space { grid, radius: self.radius }
+    }
+
+    /// The upward speed at take-off.
+    pub(super) fn jump_speed(self) -> f32 {
+        if self.jump_height > 0.0 { (2.0 * self.gravity * (self.jump_height + HEADROOM)).sqrt() } else { 0.0 }
+    }
+
+    /// The distance in which it gets from rest to full speed, or back.
+    pub fn run_up(self) -> f32 {
+        self.speed * self.speed / (2.0 * self.acceleration)
+    }
+
+    /// The highest speed from which it stops exactly `distance` on, a tick at a time.
+    fn stopping_speed(self, distance: f32) -> f32 {
+        let change = self.acceleration * STEP;
+        if distance <= change * STEP {
+            return distance * (1.0 / STEP);
+        }
+        let ticks = ((0.25 + 2.0 * distance / (change * STEP)).sqrt() + 0.5) as u32 as f32;
+        distance / (STEP * ticks) + change * (ticks - 1.0) / 2.0
+    }
+}
+
+/// What a body is asked to do for one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Controls {
+    /// Tiles a second. x walks; y climbs ladders, and above 0 drops through platforms.
+    pub velocity: Vec2,
+    pub jump: bool,
+    /// Cuts a rising jump short.
+    pub stop_jump: bool,
+}
+
+impl Controls {
+    pub fn moving(velocity: Vec2) -> Self {
+        Self { velocity, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Footing {
+    Ground,
+    Ladder,
+    #[default]
+    Air,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Body {
+    pub pos: Vec2,
+    pub vel: Vec2,
+    pub footing: Footing,
+    /// Ticks left in which it can jump.
+    pub(super) grace: u8,
+    /// Ticks left in which a pressed jump will happen if it can.
+    pressed: u8,
+    /// It is rising from a jump that has not been cut.
+    soaring: bool,
+}
+
+impl Body {
+    /// A body at rest, on the floor if there is one under its feet.
+    pub fn at(space: Space, pos: Vec2) -> Self {
+        if space.is_standing(pos) { Self::resting(pos, Footing::Ground) } else { Self { pos, ..Self::default() } }
+    }
+
+    pub(super) fn resting(pos: Vec2, footing: Footing) -> Self {
+        Self { pos, footing, grace: GRACE, ..Self::default() }
+    }
+
+    /// Throws the body up or down, off whatever it holds.
+    pub fn launch(&mut self, vertical_speed: f32) {
+        if vertical_speed < 0.0 || self.footing != Footing::Ground {
+            *self = Self { pos: self.pos, vel: Vec2::new(self.vel.x, vertical_speed), ..Self::default() };
+        }
+    }
+
+    #[inline]
+    pub fn step(&mut self, grid: &Grid, physique: Physique, controls: Controls) {
+        let space = physique.space(grid);
+        let Vec2 { x: walk, y: climb } = controls.velocity;
+        if climb != 0.0 && self.footing != Footing::Ladder {
+            self.grab_ladder(space, climb);
+        }
+        let cost = self.cost(space);
+        self.jump(physique, controls);
+
+        let change = if self.footing == Footing::Ladder { f32::INFINITY } else { physique.acceleration * STEP };
+        let wanted = if self.footing == Footing::Air { walk } else { walk / cost };
+        let gap = wanted - self.vel.x;
+        self.vel.x = if gap.abs() <= change { wanted } else { self.vel.x + change.copysign(gap) };
+        if self.vel.x != 0.0 && space.slide(&mut self.pos, self.vel.x * STEP) {
+            self.vel.x = 0.0;
+        }
+
+        if self.footing == Footing::Ladder {
+            self.climb(space, climb / cost, walk == 0.0);
+        } else {
+            self.fall(space, physique.gravity, climb > 0.0);
+        }
+        self.grace = if self.footing == Footing::Air { self.grace.saturating_sub(1) } else { GRACE };
+    }
+
+    /// Slow ground slows only what touches it.
+    #[inline]
+    fn cost(&self, space: Space) -> f32 {
+        if self.footing == Footing::Air { 1.0 } else { space.cost_at(self.pos) }
+    }
+
+    fn grab_ladder(&mut self, space: Space, climb: f32) {
+        // Grabbing never slows a jump, or nobody holding "up" could jump off a ladder.
+        let reached = self.pos + Vec2::Y * if climb > 0.0 { 4.0 * SKIN } else { 0.0 };
+        let stuck = climb > 0.0 && space.sink(&mut self.pos.clone(), 2.0 * SKIN, true);
+        if -self.vel.y <= climb.abs() && !stuck && space.ladder_at(reached).is_some() {
+            self.footing = Footing::Ladder;
+            self.soaring = false;
+        }
+    }
+
+    #[inline]
+    fn jump(&mut self, physique: Physique, controls: Controls) {
+        self.pressed = if controls.jump { PATIENCE } else { self.pressed.saturating_sub(1) };
+        if self.pressed > 0 && self.grace > 0 && physique.jump_height > 0.0 {
+            self.launch(-physique.jump_speed());
+            self.soaring = true;
+        } else if controls.stop_jump && self.soaring {
+            self.vel.y *= CUT;
+            self.soaring = false;
+        }
+    }
+
+    fn climb(&mut self, space: Space, speed: f32, line_up: bool) {
+        let distance = speed.abs() * STEP;
+        let before = self.pos;
+        let stopped = match speed {
+            ..0.0 => space.rise(&mut self.pos, distance),
+            0.0 => space.is_standing(self.pos),
+            _ => space.sink(&mut self.pos, distance, true),
+        };
+        self.vel.y = if stopped { 0.0 } else { speed };
+        match space.ladder_at(self.pos) {
+            Some(_) if stopped && speed >= 0.0 => self.footing = Footing::Ground,
+            // Caught on the lip of a hatch: ease into line with it.
+            Some(column) if stopped && line_up => {
+                space.slide(&mut self.pos, (column as f32 + 0.5 - before.x).clamp(-distance, distance));
+            }
+            Some(_) => {}
+            None => {
+                // Off the top, it steps onto the ladder's end rather than shooting past it.
+                let climbed = (before.y - self.pos.y).max(0.0);
+                let landed = space.sink(&mut self.pos, climbed, speed > 0.0);
+                self.footing = if landed { Footing::Ground } else { Footing::Air };
+                self.vel.y = 0.0;
+            }
+        }
+        if self.footing == Footing::Ground {
+            // Acceleration does not apply on a ladder, so speed from there could not be braked in time.
+            self.vel.x = 0.0;
+        }
+    }
+
+    #[inline]
+    fn fall(&mut self, space: Space, gravity: f32, through: bool) {
+        let before = self.vel.y;
+        self.vel.y += gravity * STEP;
+        self.footing = Footing::Air;
+        if before < 0.0 {
+            // The last tick of a rise ends at the very top of the arc, so the height does not depend on the tick.
+            let peaks = self.vel.y >= 0.0;
+            let distance = if peaks { before * before / (2.0 * gravity) } else { -(before + self.vel.y) / 2.0 * STEP };
+            if space.rise(&mut self.pos, distance) || peaks {
+                self.vel.y = 0.0;
+                self.soaring = false;
+            }
+        } else if space.sink(&mut self.pos, (before + self.vel.y) / 2.0 * STEP, through) {
+            self.vel.y = 0.0;
+            self.footing = Footing::Ground;
+        }
+    }
+
+    /// The sideways control that gets the body to `x` soonest, and leaves it at rest there.
+    #[inline]
+    pub fn steer(&self, grid: &Grid, physique: Physique, x: f32) -> f32 {
+        let gap = x - self.pos.x;
+        // Most ticks of most leaps, so it is worth sparing them the divisions.
+        let far = gap.abs() - physique.speed * STEP;
+        if self.footing == Footing::Air && far * 2.0 * physique.acceleration > physique.speed * physique.speed {
+            return physique.speed.copysign(gap);
+        }
+        let speed = if self.footing == Footing::Ladder { gap.abs() / STEP } else { physique.stopping_speed(gap.abs()) };
+        (speed * self.cost(physique.space(grid))).min(physique.speed).copysign(gap)
+    }
+
+    /// The vertical control that climbs to `y` without passing it.
+    pub(super) fn steer_up(&self, grid: &Grid, physique: Physique, y: f32) -> f32 {
+        let gap = y - self.pos.y;
+        let speed = (gap.abs() / STEP * self.cost(physique.space(grid))).min(physique.speed);
+        if gap.abs() < SKIN / 2.0 { 0.0 } else { speed.copysign(gap) }
+    }
+}
