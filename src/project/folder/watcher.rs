@@ -18,7 +18,7 @@ use crate::project::Sources;
 const DEBOUNCE: Duration = Duration::from_millis(20);
 /// How long an emptied or missing file is taken for a slow save before it is passed on.
 const GRACE: Duration = Duration::from_millis(400);
-const EXTENSIONS: [&str; 8] = ["lua", "toml", "map", "tmx", "tsx", "tx", "xml", "txt"];
+const EXTENSIONS: [&str; 7] = ["lua", "toml", "map", "tmx", "tsx", "tx", "txt"];
 
 enum Signal {
     /// These paths changed.

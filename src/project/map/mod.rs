@@ -5,13 +5,14 @@ mod moving_ai;
 mod native;
 mod rows;
 mod start;
+mod tmx;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::sources::resolve;
 use super::{Entry, GAME_FILE, Limits, MOST_PROBLEMS, Parsed, Sources, document};
-use crate::diagnostic::{Diagnostic, suggest};
+use crate::diagnostic::{Diagnostic, Severity, suggest};
 use crate::nav::Cell;
 use crate::sim::Level;
 
@@ -90,7 +91,8 @@ pub(crate) fn parse_map(sources: &Sources, path: &str, limits: &Limits) -> Parse
         None => return Parsed::failed(Diagnostic::error(path, None, "there is no such file")),
     };
     let bare = match Format::of(path) {
-        Some(Format::MovingAi | Format::Tiled) => moving_ai::read(path, text, limits),
+        Some(Format::MovingAi) => moving_ai::read(path, text, limits),
+        Some(Format::Tiled) => tmx::read(path, text, tmx::Walls::Bare, sources, limits),
         _ => return document::read(path, text, |top| native::read(top, sources, limits)),
     };
     match bare.map(|draft| draft.finish(path)) {
@@ -100,9 +102,12 @@ pub(crate) fn parse_map(sources: &Sources, path: &str, limits: &Limits) -> Parse
 }
 
 /// The paths of the other files that this one needs.
-pub(super) fn links(path: &str, text: &str) -> Vec<String> {
+pub(super) fn links(path: &str, text: &str) -> BTreeSet<String> {
+    if Format::of(path) == Some(Format::Tiled) || tmx::is_linkable(path) {
+        return tmx::links(path, text);
+    }
     if Format::of(path) != Some(Format::Native) || !text.contains("import") {
-        return Vec::new();
+        return BTreeSet::new();
     }
     let import = document::read(path, text, |top| Some(resolve(path, top.get("import")?.text()?.trim()))).value;
     import.into_iter().filter(|import| matches!(Format::of(import), Some(Format::MovingAi | Format::Tiled))).collect()
@@ -131,7 +136,9 @@ impl Draft {
             let Some(name) = spawn.route.take_if(|name| !routes.contains_key(name)) else { continue };
             if reported.len() < MOST_PROBLEMS && reported.insert(spawn.line) {
                 let problem = Diagnostic::error(&*spawn.file, spawn.line, format!("there is no route `{name}`"));
-                self.problems.push(problem.with_hint(suggest(&name, routes.keys())));
+                // A Tiled object may be meant for another program.
+                let severity = if spawn.optional { Severity::Warning } else { Severity::Error };
+                self.problems.push(Diagnostic { severity, ..problem.with_hint(suggest(&name, routes.keys())) });
             }
         }
     }

@@ -1,7 +1,7 @@
 //! `maps/NAME.toml`.
 
 use super::legend::Legend;
-use super::{Draft, Format, Map, SpawnEntry, moving_ai, rows};
+use super::{Draft, Format, Map, SpawnEntry, moving_ai, rows, tmx};
 use crate::diagnostic::{closest, suggest};
 use crate::nav::Cell;
 use crate::project::document::Node;
@@ -60,7 +60,15 @@ fn read_import(import: Node, walls: Option<Node>, sources: &Sources, limits: &Li
     if let Some(walls) = walls.filter(|_| format != Format::Tiled) {
         walls.warn("`walls` names a layer of an imported Tiled map", "remove it");
     }
-    let draft = text.and_then(|text| moving_ai::read(&path, text, limits));
+    let name = match walls {
+        Some(walls) => Some(walls.text()?),
+        None => None,
+    };
+    let walls = tmx::Walls::Imported { name, file: import.file(), line: walls.unwrap_or(import).line };
+    let draft = text.and_then(|text| match format {
+        Format::Tiled => tmx::read(&path, text, walls, sources, limits),
+        _ => moving_ai::read(&path, text, limits),
+    });
     draft.map_err(|problem| import.report(problem)).ok()
 }
 
