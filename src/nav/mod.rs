@@ -1,14 +1,19 @@
 //! The grid, path search and sight. Nothing here knows about agents.
 
 mod bits;
+pub(crate) mod body;
 mod clearance;
+pub(crate) mod field;
 mod grid;
 mod path;
 mod regions;
+pub(crate) mod safety;
 mod search;
 pub(crate) mod side;
 mod sight;
+pub(crate) mod smooth;
 mod terrain;
+pub(crate) mod walker;
 
 use glam::Vec2;
 

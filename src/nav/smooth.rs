@@ -1,0 +1,59 @@
+//! Turns a chain of cells into the few points that a body heads for.
+
+use glam::Vec2;
+
+use super::Grid;
+use super::walker::Walker;
+
+/// Tiles. Two points this close on one axis are on the same lane.
+pub(crate) const LANE_WIDTH: f32 = 1e-3;
+
+/// Keeps only the `points` at which a body that starts at `from` must turn, and the last one.
+pub(crate) fn pull_straight(grid: &Grid, walker: Walker, mut from: Vec2, points: &mut Vec<Vec2>) {
+    let (mut passed, mut kept) = (0, 0);
+    while passed < points.len() {
+        passed += farthest_ahead(grid, walker, from, &points[passed..]) + 1;
+        from = points[passed - 1];
+        points[kept] = from;
+        kept += 1;
+    }
+    points.truncate(kept);
+}
+
+/// The index of a far point that the body can head straight for, at no more cost than by way of those before it.
+/// Failing all, the first.
+pub(crate) fn farthest_ahead(grid: &Grid, walker: Walker, from: Vec2, points: &[Vec2]) -> usize {
+    if !walker.diagonal {
+        return end_of_lane(from, points);
+    }
+    let is_in_reach = |index: usize| {
+        walker.is_shortcut(grid, from, points[index], || {
+            let rest: f32 = points[..=index].windows(2).map(|leg| walker.line_cost(grid, leg[0], leg[1])).sum();
+            walker.line_cost(grid, from, points[0]) + rest
+        })
+    };
+    // Striding out and then halving tests a few lines, where trying each point in turn would test them all.
+    let last = points.len() - 1;
+    let (mut reached, mut missed) = (0, last.min(8));
+    while is_in_reach(missed) {
+        if missed == last {
+            return last;
+        }
+        (reached, missed) = (missed, last.min(missed * 2));
+    }
+    while missed - reached > 1 {
+        let middle = reached.midpoint(missed);
+        if is_in_reach(middle) {
+            reached = middle;
+        } else {
+            missed = middle;
+        }
+    }
+    reached
+}
+
+/// The last of the leading points that share a row or a column with `from`.
+fn end_of_lane(from: Vec2, points: &[Vec2]) -> usize {
+    let run = |axis: usize| points.iter().take_while(|point| (point[axis] - from[axis]).abs() < LANE_WIDTH).count();
+    run(0).max(run(1)).saturating_sub(1)
+}

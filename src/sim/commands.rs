@@ -1,0 +1,164 @@
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::agent::Push;
+use super::{Agent, AgentId, Happening, MAX_SPEED, Shot, Spawn, Traits};
+use crate::nav::Cell;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Target {
+    Agent(AgentId),
+    Point(Vec2),
+}
+
+/// How an agent asks to move in one tick. Speeds are in tiles a second.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Intent {
+    Velocity(Vec2),
+    MoveTo { target: Target, speed: f32 },
+    FleeFrom { target: Target, speed: f32 },
+    Patrol { speed: f32 },
+}
+
+/// All that one agent asked of its own body in one tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Request {
+    pub intent: Option<Intent>,
+    pub face: Option<Target>,
+    pub jump: bool,
+    pub stop_jump: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Harm {
+    pub target: AgentId,
+    pub amount: f32,
+    pub source: Option<AgentId>,
+}
+
+/// What a brain wants done at the tick's end. An id that is unknown, dead or just spawned is harmless everywhere.
+#[derive(Default)]
+pub(crate) struct Commands {
+    /// In the order asked. An agent may have several, and later ones win.
+    pub(super) requests: Vec<(AgentId, Request)>,
+    pub(super) pushes: Vec<(AgentId, Push)>,
+    pub(super) teleports: Vec<(AgentId, Vec2)>,
+    pub(super) traits: Vec<(AgentId, Arc<Traits>)>,
+    pub(super) shots: Vec<Shot>,
+    pub(super) harms: Vec<Harm>,
+    pub(super) heals: Vec<(AgentId, f32)>,
+    pub(super) despawns: Vec<AgentId>,
+    pub(super) noises: Vec<Happening>,
+    pub(super) tiles: Vec<(Cell, char)>,
+    /// Their ids are consecutive, and end at `last_id`.
+    pub(super) spawns: Vec<Agent>,
+    last_id: u32,
+}
+
+impl Commands {
+    /// An agent's last intent in a tick wins, and one with none stops.
+    #[inline]
+    pub fn intend(&mut self, id: AgentId, intent: Intent) {
+        self.request(id).intent = Some(intent);
+    }
+
+    /// Turns to `target`, in place of facing the way it moves.
+    pub fn face(&mut self, id: AgentId, target: Target) {
+        self.request(id).face = Some(target);
+    }
+
+    pub fn jump(&mut self, id: AgentId) {
+        self.request(id).jump = true;
+    }
+
+    pub fn stop_jump(&mut self, id: AgentId) {
+        self.request(id).stop_jump = true;
+    }
+
+    /// Replaces the agent's own movement for `ticks`, starting with this one.
+    pub fn push(&mut self, id: AgentId, velocity: Vec2, ticks: u32) {
+        let push = Push { velocity: velocity.clamp_length_max(MAX_SPEED), ticks_left: ticks };
+        match self.spawning_mut(id) {
+            Some(agent) => agent.push = push,
+            None => self.pushes.push((id, push)),
+        }
+    }
+
+    /// A place in a wall means the nearest free one.
+    pub fn teleport(&mut self, id: AgentId, pos: Vec2) {
+        match self.spawning_mut(id) {
+            Some(agent) => agent.place(pos),
+            None => self.teleports.push((id, pos)),
+        }
+    }
+
+    pub fn damage(&mut self, id: AgentId, amount: f32, source: Option<AgentId>) {
+        self.harms.push(Harm { target: id, amount, source });
+    }
+
+    pub fn heal(&mut self, id: AgentId, amount: f32) {
+        self.heals.push((id, amount));
+    }
+
+    /// Removes an agent with no death. The player stays.
+    pub fn despawn(&mut self, id: AgentId) {
+        self.despawns.push(id);
+    }
+
+    pub fn shoot(&mut self, shot: Shot) {
+        self.shots.push(shot);
+    }
+
+    /// Only records the noise. Whoever makes it tells [`World::hearers`](super::World::hearers).
+    pub fn noise(&mut self, pos: Vec2, radius: f32) {
+        self.noises.push(Happening::Noise { pos, radius });
+    }
+
+    /// A cell off the map, or a symbol that is not in the legend, changes nothing.
+    pub fn set_tile(&mut self, cell: Cell, symbol: char) {
+        self.tiles.push((cell, symbol));
+    }
+
+    pub fn set_traits(&mut self, id: AgentId, traits: Arc<Traits>) {
+        match self.spawning_mut(id) {
+            Some(agent) => agent.set_traits(traits),
+            None => self.traits.push((id, traits)),
+        }
+    }
+
+    /// The agent enters the world at the tick's end.
+    pub fn spawn(&mut self, spawn: Spawn) -> AgentId {
+        self.last_id += 1;
+        let id = AgentId(self.last_id);
+        self.spawns.push(Agent::new(id, spawn));
+        id
+    }
+
+    /// An agent that was spawned in this tick.
+    pub fn spawning(&self, id: AgentId) -> Option<&Agent> {
+        self.spawns.get(id.0.checked_sub(self.spawns.first()?.id.0)? as usize)
+    }
+
+    pub fn spawn_count(&self) -> usize {
+        self.spawns.len()
+    }
+
+    pub fn shot_count(&self) -> usize {
+        self.shots.len()
+    }
+
+    fn spawning_mut(&mut self, id: AgentId) -> Option<&mut Agent> {
+        let index = id.0.checked_sub(self.spawns.first()?.id.0)?;
+        self.spawns.get_mut(index as usize)
+    }
+
+    #[inline]
+    fn request(&mut self, id: AgentId) -> &mut Request {
+        if self.requests.last().is_none_or(|(last, _)| *last != id) {
+            self.requests.push((id, Request::default()));
+        }
+        let last = self.requests.len() - 1;
+        &mut self.requests[last].1
+    }
+}

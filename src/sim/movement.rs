@@ -1,0 +1,71 @@
+//! Moves every body for one tick.
+
+use glam::Vec2;
+
+use super::commands::Request;
+use super::crowd::Crowd;
+use super::wish::Wish;
+use super::{Agent, DT, Navigator, World};
+use crate::nav::Grid;
+use crate::nav::body::slide;
+
+#[derive(Default)]
+pub(super) struct Movement {
+    crowd: Crowd,
+}
+
+impl Movement {
+    /// Agents give way to each other, move as far as walls let them, are pushed apart, and turn.
+    pub fn run(&mut self, world: &mut World, requests: &[Request], navigator: &mut Navigator) {
+        let wishes = navigator.wishes();
+        self.crowd.give_way(world, wishes);
+
+        let grid = &*world.grid;
+        for (slot, agent) in world.agents.values_mut().iter_mut().enumerate() {
+            agent.previous_pos = agent.pos;
+            // Everything from here on is seen from above.
+            if agent.alive() {
+                walk(grid, agent, &wishes[slot], self.crowd.velocity(slot));
+            }
+        }
+
+        for (slot, shove) in self.crowd.push_apart(world.agents.values()) {
+            let agent = &mut world.agents.values_mut()[slot];
+            agent.pos = slide(grid, agent.pos, shove, agent.traits.radius);
+        }
+
+        for (slot, (request, wish)) in requests.iter().zip(wishes).enumerate() {
+            let faced = request.face.and_then(|target| world.position(target));
+            let agent = &mut world.agents.values_mut()[slot];
+            agent.headway.record(agent.pos, wish.velocity, agent.company.is_amid_a_squeeze);
+            agent.push.ticks_left = agent.push.ticks_left.saturating_sub(1);
+            if let Some(point) = faced {
+                agent.look_at(point);
+            }
+        }
+        world.index_is_stale = true;
+    }
+}
+
+/// One agent's own movement, or the push that replaces it. `allowed` is what the crowd leaves of its wish.
+#[inline]
+fn walk(grid: &Grid, agent: &mut Agent, wish: &Wish, allowed: Vec2) {
+    let velocity = match agent.traits.acceleration {
+        _ if agent.is_pushed() => agent.push.velocity,
+        Some(acceleration) => agent.vel.move_towards(allowed, acceleration * DT),
+        None => allowed,
+    };
+    if wish.velocity != Vec2::ZERO {
+        // Facing the wish keeps a cone of sight steady while its owner steps round someone.
+        let heading = if agent.traits.acceleration.is_some() { velocity } else { wish.velocity };
+        agent.facing = heading.normalize_or(agent.facing);
+    }
+    agent.vel = velocity;
+    if velocity != Vec2::ZERO {
+        let (from, step) = (agent.pos, velocity * DT);
+        agent.pos = slide(grid, from, step, agent.traits.radius);
+        if agent.pos != from + step {
+            agent.vel = (agent.pos - from) / DT;
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Moving to a target: choosing a way, keeping it good, and stopping.
+
+use rustc_hash::FxHashMap;
+
+use super::Navigator;
+use super::destination::Destination;
+use super::way::{Source, cell_to_plan_from, ground_speed};
+use crate::nav::body::is_clear;
+use crate::sim::wish::{Goal, Manner, Wish};
+use crate::sim::{Agent, Target, World};
+
+/// Ticks between an agent's checks of its way. Agents take turns, so that all ticks cost the same.
+const REVIEW_TICKS: u32 = 8;
+/// Tiles from its goal beyond which an agent checks only a quarter as often.
+const FAR: f32 = 24.0;
+/// Tiles from its goal within which an agent answers the goal's every move to another cell at once.
+const NEAR: f32 = 6.0;
+/// How far a goal may move, as a share of the way to it, before that way is out of date.
+pub(super) const DRIFT: f32 = 0.125;
+/// Tiles that a goal may move before the crowd round it sets off again.
+const GATHERING_DRIFT: f32 = 1.0;
+/// How far out from the middle of a crowd a newcomer stops, where the crowd's edge is at about 1.1. Pressing in
+/// spreads the crowd all round the goal, where stopping at the edge would pile it up towards the door.
+const GATHERING_DEPTH: f32 = 0.6;
+
+/// Whether it is this agent's turn to check a way that has `remaining` tiles to go.
+#[inline]
+pub(super) fn is_review_due(world: &World, agent: &Agent, remaining: f32) -> bool {
+    let period = if remaining > FAR { 4 * REVIEW_TICKS } else { REVIEW_TICKS };
+    world.tick().wrapping_add(agent.id.0) & (period - 1) == 0
+}
+
+/// How many agents have settled round each goal.
+#[derive(Default)]
+pub(super) struct Gatherings {
+    last_tick: FxHashMap<Goal, u32>,
+    this_tick: FxHashMap<Goal, u32>,
+}
+
+impl Gatherings {
+    pub fn start_tick(&mut self) {
+        std::mem::swap(&mut self.last_tick, &mut self.this_tick);
+        self.this_tick.clear();
+    }
+
+    /// Tiles from the goal within which a newcomer of this radius has arrived.
+    fn reach(&self, goal: Goal, radius: f32) -> f32 {
+        let others = self.last_tick.get(&goal).map_or(0, |count| count - 1);
+        radius * (2.5 + GATHERING_DEPTH * (others as f32).sqrt())
+    }
+}
+
+impl Navigator {
+    pub(super) fn move_to(&mut self, world: &World, slot: usize, target: Target, speed: f32) -> Wish {
+        let agent = &world.agents.values()[slot];
+        let Some(destination) = self.destinations.resolve(world, agent, target) else {
+            self.plans[slot].way.clear();
+            return Wish::STILL;
+        };
+        let plan = &mut self.plans[slot];
+        plan.settled_at =
+            plan.settled_at.filter(|at| at.distance_squared(destination.point) <= GATHERING_DRIFT.powi(2));
+        let is_crowded_out = agent.company.is_behind_settled
+            && plan.way.wanted == destination.cell
+            && (plan.settled_at.is_some()
+                || plan.way.next.is_some()
+                    && plan.way.remaining(agent.pos)
+                        <= destination.touch + self.gatherings.reach(destination.goal, agent.traits.radius));
+        let is_shut_out = agent.company.is_goal_taken && (plan.settled_at.is_some() || agent.headway.is_pressing());
+
+        let wish = if destination.is_reached_by(agent) || is_crowded_out || is_shut_out {
+            plan.way.clear();
+            plan.way.wanted = destination.cell;
+            plan.settled_at.get_or_insert(destination.point);
+            Wish { manner: Manner::Resting, remaining: agent.pos.distance(destination.point), ..Wish::STILL }
+        } else {
+            self.travel(world, slot, &destination, speed)
+        };
+        let has_settled = self.plans[slot].settled_at.is_some();
+        if has_settled && agent.traits.solid {
+            *self.gatherings.this_tick.entry(destination.goal).or_default() += 1;
+        }
+        Wish { goal: Some(destination.goal), towards_goal: destination.point - agent.pos, has_settled, ..wish }
+    }
+
+    /// Others have the point itself. An agent, though, is reached only by touching it.
+    pub(super) fn is_as_near_as_the_crowd_allows(&self, world: &World, agent: &Agent, target: Target) -> bool {
+        let Target::Point(point) = target else { return false };
+        (agent.company.is_behind_settled || agent.company.is_goal_taken)
+            && self.plan_of(world, agent.id).is_some_and(|plan| {
+                plan.settled_at.is_some_and(|at| at.distance(point) <= agent.traits.radius.max(0.75))
+            })
+    }
+
+    /// One tick's progress to a destination that the agent has not reached.
+    pub(super) fn travel(&mut self, world: &World, slot: usize, destination: &Destination, speed: f32) -> Wish {
+        let (grid, agent) = (&**world.grid(), &world.agents.values()[slot]);
+        let speed = ground_speed(grid, agent, speed);
+        let way = &mut self.plans[slot].way;
+        let remaining = way.remaining(agent.pos);
+        let goal_step = (destination.cell - std::mem::replace(&mut way.wanted, destination.cell)).abs().max_element();
+        let is_running_out = way.source != Source::Straight && way.is_running_out(agent, speed);
+        if is_running_out || goal_step > i32::from(remaining > NEAR) || is_review_due(world, agent, remaining) {
+            self.review(world, slot, destination, speed);
+        }
+
+        let way = &mut self.plans[slot].way;
+        if way.source == Source::Straight {
+            way.next = Some(destination.point);
+        }
+        let wish = way.follow(grid, agent, speed, destination.room(agent));
+        if way.source == Source::None {
+            self.enqueue(slot, agent, speed, Some(*destination));
+        }
+        wish
+    }
+
+    /// Finds the agent a good way without searching, or else marks the one that it has as out of date.
+    fn review(&mut self, world: &World, slot: usize, destination: &Destination, speed: f32) {
+        let (grid, agent) = (&**world.grid(), &world.agents.values()[slot]);
+        let (walker, pos, plan) = (agent.walker(), agent.pos, &mut self.plans[slot]);
+        let way = &mut plan.way;
+        if plan.is_queued && way.next.is_none() && !is_review_due(world, agent, 0.0) {
+            return;
+        }
+
+        let cheapest_conceivable = || pos.distance(destination.point) * grid.lowest_cost();
+        if walker.diagonal && walker.is_shortcut(grid, pos, destination.point, cheapest_conceivable)
+            || destination.start == destination.cell
+                && (!walker.diagonal || is_clear(grid, pos, destination.point, walker.radius))
+        {
+            way.field = None;
+            return way.head_for(Source::Straight, Some(destination.point), 0.0);
+        }
+
+        if way.source == Source::Search && way.planned.1 == grid.revision() && !way.is_running_out(agent, speed) {
+            way.cut_corner(grid, agent);
+            let drift = (destination.cell - way.planned.0).as_vec2().length();
+            let is_on_course = way.next.is_some_and(|next| is_clear(grid, pos, next, walker.radius));
+            if is_on_course && drift <= DRIFT * way.remaining(pos) {
+                return;
+            }
+        }
+
+        let start = cell_to_plan_from(grid, agent, destination.start);
+        let fresh = self.shared.leading_to(grid, walker, start, destination.cell);
+        // While it waits for better, a field to where the goal was is a fair guess.
+        way.field = fresh.or(way.field);
+        let is_led = self.shared.lead(grid, agent, start, way);
+        if !is_led || fresh.is_none() {
+            way.source = Source::None;
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Finds the agents near a point.
+
+use std::ops::Range;
+
+use glam::{IVec2, Vec2};
+
+use super::{Agent, Life};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Entry {
+    pub pos: Vec2,
+    /// 0 for a corpse, or an agent that is not solid.
+    pub solid_radius: f32,
+    pub slot: u32,
+}
+
+/// Agents sorted into square buckets. The table of buckets repeats across the map like a tiled floor, so its size
+/// follows the number of agents and not that of cells.
+#[derive(Default)]
+pub(super) struct SpatialIndex {
+    /// Buckets along each side of the table: a power of two.
+    side: i32,
+    buckets_per_tile: f32,
+    /// Where each bucket starts in `entries`, and then where the last one ends.
+    starts: Vec<u32>,
+    entries: Vec<Entry>,
+    largest_radius: f32,
+}
+
+impl SpatialIndex {
+    /// A bucket's side in mean radii: about twice the distance at which two agents meet.
+    const BUCKET_RADII: f32 = 5.0;
+
+    /// Indexes every agent that is not gone.
+    pub fn rebuild(&mut self, agents: &[Agent]) {
+        let present = || agents.iter().enumerate().filter(|(_, agent)| agent.life != Life::Gone);
+        let (mut count, mut radii) = (0_usize, 0.0);
+        self.largest_radius = 0.0;
+        for (_, agent) in present() {
+            count += 1;
+            radii += agent.traits.radius;
+            self.largest_radius = self.largest_radius.max(agent.traits.radius);
+        }
+        self.side = (count.isqrt() + 1).next_power_of_two().max(8) as i32;
+        self.buckets_per_tile = 1.0 / (Self::BUCKET_RADII * radii / count.max(1) as f32).max(0.25);
+
+        self.starts.clear();
+        self.starts.resize((self.side * self.side) as usize + 1, 0);
+        for (_, agent) in present() {
+            let bucket = self.bucket(agent.pos);
+            self.starts[bucket] += 1;
+        }
+        let mut end = 0;
+        for start in &mut self.starts {
+            end += *start;
+            *start = end;
+        }
+        // Filling each bucket from its end leaves `starts` at the starts, and the buckets in slot order.
+        self.entries.resize(count, Entry::default());
+        for (slot, agent) in present().rev() {
+            let bucket = self.bucket(agent.pos);
+            self.starts[bucket] -= 1;
+            let solid_radius = if agent.alive() && agent.traits.solid { agent.traits.radius } else { 0.0 };
+            self.entries[self.starts[bucket] as usize] = Entry { pos: agent.pos, solid_radius, slot: slot as u32 };
+        }
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn largest_radius(&self) -> f32 {
+        self.largest_radius
+    }
+
+    /// Visits every entry in the box from `low` to `high`, and some others, once each. They come as runs of
+    /// `entries`, each with the number of buckets that it spans.
+    #[inline]
+    pub fn each_run(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(Range<usize>, usize)) {
+        let (first, last) = (self.coordinates(low), self.coordinates(high));
+        let size = (last - first).min(IVec2::splat(self.side - 1)) + 1;
+        let left = first.x & (self.side - 1);
+        let wrapped = (left + size.x - self.side).max(0);
+        for y in first.y..first.y + size.y {
+            let row = (y & (self.side - 1)) * self.side;
+            let mut run = |from: i32, buckets: i32| {
+                let (start, end) = (self.starts[from as usize], self.starts[(from + buckets) as usize]);
+                visit(start as usize..end as usize, buckets as usize);
+            };
+            run(row + left, size.x - wrapped);
+            if wrapped > 0 {
+                run(row, wrapped);
+            }
+        }
+    }
+
+    /// No agent is left of the map or above it, so clamping there loses none.
+    #[inline]
+    fn coordinates(&self, pos: Vec2) -> IVec2 {
+        (pos * self.buckets_per_tile).clamp(Vec2::ZERO, Vec2::splat(1e6)).as_ivec2()
+    }
+
+    #[inline]
+    fn bucket(&self, pos: Vec2) -> usize {
+        let wrapped = self.coordinates(pos) & (self.side - 1);
+        (wrapped.y * self.side + wrapped.x) as usize
+    }
+}
