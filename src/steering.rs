@@ -126,9 +126,15 @@ pub fn avoid_walls(grid: &Grid, pos: Vec2, vel: Vec2, radius: f32, speed: f32) -
     let [left, right] =
         [-FEELER_ANGLE, FEELER_ANGLE].map(|angle| feel(Vec2::from_angle(angle).rotate(ahead), reach * 0.7));
     let mut push = front + left + right;
-    // Met squarely, a wall would only brake the body, so some of the push goes to the side that it already leans to.
-    let side = if push.dot(ahead.perp()) < 0.0 { -ahead.perp() } else { ahead.perp() };
-    push += side * (-front.dot(ahead)).max(0.0);
+    if front != Vec2::ZERO {
+        // Met squarely, a wall or a corner would only brake the body, so it is also turned to the side with more room.
+        let room = |side: Vec2| {
+            raycast(grid, pos, pos + side * (radius + reach) * 2.0).map_or(f32::INFINITY, |hit| pos.distance(hit.point))
+        };
+        let leaning = if push.dot(ahead.perp()) < 0.0 { -ahead.perp() } else { ahead.perp() };
+        let side = if room(-leaning) > room(leaning) { -leaning } else { leaning };
+        push += side * 2.0 * (-front.dot(ahead)).max(0.0);
+    }
     scaled(push.as_dvec2().clamp_length_max(1.0), speed)
 }
 
@@ -182,3 +188,6 @@ fn scaled(direction: DVec2, speed: f32) -> Vec2 {
     let velocity = direction.as_vec2() * speed;
     if velocity.is_finite() { velocity } else { Vec2::ZERO }
 }
+
+#[cfg(test)]
+mod tests;

@@ -2,10 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use glam::IVec2;
+
 use super::Cell;
 
 /// Clear rows above and below the map, so that reads near its edge need no special case.
 const MARGIN: usize = 2;
+/// How many bits one load is sure to give, when it starts in the middle of a byte.
+pub(super) const WINDOW: usize = 57;
 
 /// Rows laid end to end. Each is a whole number of 64-bit words and ends in at least one clear bit.
 #[derive(Clone)]
@@ -36,20 +40,31 @@ impl Bits {
         ((cell.y + MARGIN as i32) as isize * self.stride as isize + cell.x as isize) as usize
     }
 
-    pub fn get(&self, cell: Cell) -> bool {
-        let index = self.index(cell);
+    #[inline]
+    pub fn get(&self, index: usize) -> bool {
         self.bytes[index / 8] >> (index % 8) & 1 != 0
     }
 
-    pub fn set(&mut self, cell: Cell, value: bool) {
-        let index = self.index(cell);
+    pub fn set(&mut self, index: usize, value: bool) {
         let byte = &mut self.bytes[index / 8];
         *byte = *byte & !(1 << (index % 8)) | u8::from(value) << (index % 8);
     }
 
-    /// The 64 bits from the start of a byte, the first one lowest.
+    /// The bits from `index` on, the first one lowest. The first [`WINDOW`] are true to the map; the rest may be clear.
     #[inline(always)]
-    pub fn load(&self, byte: usize) -> u64 {
+    pub fn window(&self, index: usize) -> u64 {
+        self.load(index / 8) >> (index % 8)
+    }
+
+    /// Whether `count` bits from `index` on are all set.
+    pub fn all(&self, index: usize, count: usize) -> bool {
+        (0..count)
+            .step_by(WINDOW)
+            .all(|done| self.window(index + done).trailing_ones() as usize >= WINDOW.min(count - done))
+    }
+
+    #[inline(always)]
+    fn load(&self, byte: usize) -> u64 {
         u64::from_le_bytes(self.bytes[byte..byte + 8].try_into().expect("the range is eight bytes long"))
     }
 
@@ -57,9 +72,9 @@ impl Bits {
         self.load(word * 8)
     }
 
-    /// A copy in which a bit stays set only if the whole square at these offsets from it is set.
-    pub fn eroded(&self, offsets: RangeInclusive<i32>) -> Self {
-        self.eroded_along(offsets.clone(), 1).eroded_along(offsets, self.stride as isize)
+    /// A copy in which a bit stays set only if the whole rectangle between these offsets from it is set.
+    pub fn eroded(&self, min: IVec2, max: IVec2) -> Self {
+        self.eroded_along(min.x..=max.x, 1).eroded_along(min.y..=max.y, self.stride as isize)
     }
 
     fn eroded_along(&self, offsets: RangeInclusive<i32>, step: isize) -> Self {
@@ -73,4 +88,14 @@ impl Bits {
         }
         Self { bytes, stride: self.stride }
     }
+}
+
+/// The places of a word's set bits, lowest first.
+#[inline(always)]
+pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(bit)
+    })
 }

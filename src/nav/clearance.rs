@@ -2,11 +2,14 @@
 
 use std::sync::OnceLock;
 
-use glam::{IVec2, Vec2Swizzles};
+use glam::IVec2;
 
 use super::Cell;
 use super::bits::Bits;
 use super::regions::Regions;
+
+/// The four straight steps. Each is a quarter turn to the right of the one before.
+pub(super) const HEADINGS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 /// How many cells wide a gap must be for a body of this radius.
 pub(super) fn span_of(radius: f32) -> usize {
@@ -14,13 +17,42 @@ pub(super) fn span_of(radius: f32) -> usize {
     if radius > 0.5 { (2.0 * radius).ceil() as usize } else { 1 }
 }
 
+/// The map turned so that one heading runs along the rows: the next bit is ahead, and the next row is to the right.
+#[derive(Clone)]
+pub(super) struct View {
+    /// Set where the body fits.
+    pub bits: Bits,
+    /// The bit of cell (0, 0), and how far a step in x and in y moves from it.
+    origin: i32,
+    steps: IVec2,
+}
+
+impl View {
+    fn new(size: IVec2, heading: IVec2) -> Self {
+        let far_corner = turned(size - 1, heading);
+        let turned_size = turned(size, heading).abs();
+        let bits = Bits::new(turned_size.x, turned_size.y);
+        let origin = bits.index((-far_corner).max(IVec2::ZERO)) as i32;
+        Self { origin, steps: heading + heading.perp() * bits.stride() as i32, bits }
+    }
+
+    #[inline]
+    pub fn index(&self, cell: Cell) -> usize {
+        (self.origin + cell.dot(self.steps)) as usize
+    }
+}
+
+/// An offset as so many cells ahead and so many to the right.
+fn turned(offset: IVec2, heading: IVec2) -> IVec2 {
+    IVec2::new(offset.dot(heading), offset.dot(heading.perp()))
+}
+
 /// The map as a body of one span meets it. Searches treat every body as one cell on its own `Clearance`.
 #[derive(Clone)]
 pub(super) struct Clearance {
-    /// Set where the body fits.
-    pub rows: Bits,
-    /// The same with x and y swapped, so that a column is as quick to scan as a row.
-    pub columns: Bits,
+    /// One for each of the [`HEADINGS`], so that the same code scans every way.
+    pub views: [View; 4],
+    pub span: usize,
     size: IVec2,
     regions: OnceLock<Regions>,
 }
@@ -28,29 +60,40 @@ pub(super) struct Clearance {
 impl Clearance {
     /// With every cell closed.
     pub fn new(size: IVec2) -> Self {
-        Self { rows: Bits::new(size.x, size.y), columns: Bits::new(size.y, size.x), size, regions: OnceLock::new() }
+        Self { views: HEADINGS.map(|heading| View::new(size, heading)), span: 1, size, regions: OnceLock::new() }
     }
 
     pub fn set(&mut self, cell: Cell, open: bool) {
-        self.rows.set(cell, open);
-        self.columns.set(cell.yx(), open);
+        for view in &mut self.views {
+            view.bits.set(view.index(cell), open);
+        }
         self.regions.take();
     }
 
     /// From the clearance of a one-cell body, that of a wider one. An even span reaches further right and down.
     pub fn widened(&self, span: usize) -> Self {
-        let offsets = -((span as i32 - 1) / 2)..=span as i32 / 2;
-        let (rows, columns) = (self.rows.eroded(offsets.clone()), self.columns.eroded(offsets));
-        Self { rows, columns, size: self.size, regions: OnceLock::new() }
+        let corners = [-((span as i32 - 1) / 2), span as i32 / 2].map(IVec2::splat);
+        let views = std::array::from_fn(|heading| {
+            let ([a, b], view) = (corners.map(|corner| turned(corner, HEADINGS[heading])), &self.views[heading]);
+            View { bits: view.bits.eroded(a.min(b), a.max(b)), ..*view }
+        });
+        Self { views, span, size: self.size, regions: OnceLock::new() }
     }
 
+    /// The view that is not turned.
+    pub fn rows(&self) -> &Bits {
+        &self.views[0].bits
+    }
+
+    #[inline]
     pub fn is_open(&self, cell: Cell) -> bool {
-        (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32 && self.rows.get(cell)
+        let inside = (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32;
+        inside && self.rows().get(self.rows().index(cell))
     }
 
     /// `None` where the body does not fit.
     pub fn region(&self, cell: Cell) -> Option<u32> {
-        self.is_open(cell).then(|| self.regions().of(&self.rows, cell))
+        self.is_open(cell).then(|| self.regions().of(self.rows(), cell))
     }
 
     /// The open cell nearest to `goal`, in one region or in any.
@@ -58,10 +101,10 @@ impl Clearance {
         if self.is_open(goal) && (region.is_none() || region == self.region(goal)) {
             return Some(goal);
         }
-        self.regions().nearest(&self.rows, goal, region)
+        self.regions().nearest(self.rows(), goal, region)
     }
 
     fn regions(&self) -> &Regions {
-        self.regions.get_or_init(|| Regions::new(&self.rows, self.size))
+        self.regions.get_or_init(|| Regions::new(self.rows(), self.size))
     }
 }

@@ -212,3 +212,6 @@ fn fingerprint(index: usize, terrain: Terrain) -> u64 {
 fn scramble(value: u64) -> u64 {
     xxhash_rust::xxh3::xxh3_64(&value.to_le_bytes())
 }
+
+#[cfg(test)]
+mod tests;

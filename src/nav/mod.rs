@@ -13,6 +13,8 @@ pub(crate) mod side;
 mod sight;
 pub(crate) mod smooth;
 mod terrain;
+#[cfg(test)]
+pub(crate) mod testing;
 pub(crate) mod walker;
 
 use glam::Vec2;

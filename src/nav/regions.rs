@@ -6,7 +6,7 @@
 use glam::IVec2;
 
 use super::Cell;
-use super::bits::Bits;
+use super::bits::{Bits, set_bits};
 
 /// Open cells side by side in one row, `first..=last`.
 #[derive(Clone, Copy)]
@@ -156,12 +156,4 @@ fn left_neighbours(open: &Bits, word: usize) -> u64 {
 
 fn run_starts(open: &Bits, word: usize) -> u64 {
     open.word(word) & !left_neighbours(open, word)
-}
-
-fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros())?;
-        word &= word - 1;
-        Some(bit)
-    })
 }

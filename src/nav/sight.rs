@@ -142,3 +142,6 @@ fn inside_to_fixed(pos: Vec2) -> I64Vec2 {
 fn fixed_cell(pos: I64Vec2) -> Cell {
     (pos >> FRACTION_BITS).as_ivec2()
 }
+
+#[cfg(test)]
+mod tests;

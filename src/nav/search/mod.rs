@@ -1,22 +1,60 @@
-//! Optimal path search.
+//! Optimal path search. The grid and the options decide the algorithm.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod astar;
+mod frontier;
+mod jump;
+mod jump_graph;
+mod queue;
 
+use std::f64::consts::SQRT_2;
+use std::fmt;
+
+use self::frontier::{Frontier, Node};
+use self::jump_graph::JumpGraph;
 use super::{Cell, Grid, NoPath, Path, PathOptions};
 
-/// Finds cheapest paths. Keep one and use it again: it holds the search's working memory.
+/// Finds cheapest paths. Keep one and use it again, on any grid: it holds the search's working memory.
+///
+/// ```
+/// use foesmith::nav::{Cell, Grid, NoPath, PathOptions, Pathfinder, Terrain};
+///
+/// // A wall with a door, one cell wide, at the bottom.
+/// let grid = Grid::new(7, 4, |cell| if cell.x == 3 && cell.y < 3 { Terrain::WALL } else { Terrain::FLOOR });
+/// let (from, to) = (Cell::new(1, 0), Cell::new(5, 0));
+/// let mut pathfinder = Pathfinder::default();
+///
+/// let mut options = PathOptions::default();
+/// options.diagonal = false;
+/// let path = pathfinder.find(&grid, from, to, options)?;
+/// assert_eq!(path.cost, 10.0);
+/// assert!(path.cells.contains(&Cell::new(3, 3)));
+///
+/// options.radius = 0.9;
+/// assert_eq!(pathfinder.find(&grid, from, to, options), Err(NoPath::Unreachable));
+/// # Ok::<(), NoPath>(())
+/// ```
 #[derive(Default)]
 pub struct Pathfinder {
-    query: (Cell, Cell, PathOptions),
+    from: Cell,
+    to: Cell,
+    options: PathOptions,
+    /// Of the grid that the frontier and the jumps were made on.
     revision: u64,
-    nodes: Vec<(f64, Cell)>,
-    open: BinaryHeap<Reverse<(u64, Reverse<u64>, i32, i32)>>,
-    visited: Vec<Cell>,
+    frontier: Frontier,
+    jumps: JumpGraph,
+    /// Taken from the frontier just as the budget ran out.
+    waiting: Option<Node>,
+    expanded: usize,
+    /// How many nodes this search had paid for when a change to the grid made it start again.
+    credit: usize,
 }
 
 impl Pathfinder {
-    /// The cheapest path from one cell to another.
+    /// The cheapest path from one cell to another. The same question on the same grid always gives the same path.
+    ///
+    /// # Errors
+    ///
+    /// A [`NoPath`] that says why there is none.
     pub fn find(&mut self, grid: &Grid, from: Cell, to: Cell, options: PathOptions) -> Result<Path, NoPath> {
         self.begin(grid, from, to, options);
         self.resume(grid, &mut { usize::MAX }).unwrap_or(Err(NoPath::NodeLimit))
@@ -24,68 +62,108 @@ impl Pathfinder {
 
     /// How many nodes the last search has expanded.
     pub(crate) fn expanded(&self) -> usize {
-        self.visited.len()
+        self.expanded
     }
 
-    /// The cells that the last search has reached.
+    /// The cells that the last search has made nodes of.
     pub(crate) fn visited(&self) -> impl Iterator<Item = Cell> {
-        self.visited.iter().copied()
+        self.frontier.reached()
     }
 
     /// Sets up a search for [`resume`](Self::resume) to carry out.
     pub(crate) fn begin(&mut self, grid: &Grid, from: Cell, to: Cell, options: PathOptions) {
-        (self.query, self.revision) = ((from, to, options), grid.revision());
-        self.open.clear();
-        self.visited.clear();
-        if grid.connected(from, to, options.radius) {
-            self.nodes.clear();
-            self.nodes.resize(grid.cells().len(), (f64::INFINITY, from));
-            self.nodes[grid.index(from)].0 = 0.0;
-            self.open.push(Reverse((0, Reverse(0), from.x, from.y)));
+        (self.from, self.to, self.options, self.credit) = (from, to, options, 0);
+        self.start(grid);
+    }
+
+    /// Searches on, taking what it expands from `nodes`. `None`: they ran out first. After an answer, `begin` again.
+    ///
+    /// If the grid has changed, the search starts again, so the answer is always right for the grid as it is. The
+    /// nodes paid for so far are not charged twice, so it ends even if a tile changes on every tick.
+    pub(crate) fn resume(&mut self, grid: &Grid, nodes: &mut usize) -> Option<Result<Path, NoPath>> {
+        if grid.revision() != self.revision {
+            self.credit = self.credit.max(self.expanded);
+            self.start(grid);
+        }
+        let open = match grid.clearance(self.options.radius).filter(|open| open.is_open(self.from)) {
+            None => return Some(Err(NoPath::StartBlocked)),
+            Some(open) if !open.is_open(self.to) => return Some(Err(NoPath::GoalBlocked)),
+            Some(open) if open.region(self.from) != open.region(self.to) => return Some(Err(NoPath::Unreachable)),
+            Some(open) => open,
+        };
+        let paid = self.credit.max(self.expanded);
+        let max_nodes = self.options.max_nodes.unwrap_or(usize::MAX);
+        let limit = paid.saturating_add(*nodes).min(max_nodes);
+        if self.can_jump(grid) {
+            self.expand_until(limit, |this, node| this.jumps.expand(&mut this.frontier, open, node));
+        } else if self.options.diagonal {
+            self.expand_until(limit, |this, node| astar::expand::<8>(&mut this.frontier, grid, open.rows(), node));
+        } else {
+            self.expand_until(limit, |this, node| astar::expand::<4>(&mut this.frontier, grid, open.rows(), node));
+        }
+        *nodes -= self.expanded.saturating_sub(paid);
+        match self.waiting {
+            None => Some(Ok(self.path(grid))),
+            Some(_) => (self.expanded == max_nodes).then_some(Err(NoPath::NodeLimit)),
         }
     }
 
-    /// Searches on, taking what it expands from `nodes`. `None`: they ran out first.
-    pub(crate) fn resume(&mut self, grid: &Grid, nodes: &mut usize) -> Option<Result<Path, NoPath>> {
-        let (from, to, options) = self.query;
+    fn can_jump(&self, grid: &Grid) -> bool {
+        self.options.diagonal && grid.is_uniform()
+    }
+
+    fn start(&mut self, grid: &Grid) {
         if grid.revision() != self.revision {
-            self.begin(grid, from, to, options);
+            self.jumps.clear();
         }
-        let fits = |cell| grid.fits(cell, options.radius);
-        if !fits(from) || !fits(to) {
-            return Some(Err(if fits(from) { NoPath::GoalBlocked } else { NoPath::StartBlocked }));
+        (self.revision, self.waiting, self.expanded) = (grid.revision(), None, 0);
+        self.frontier.clear();
+        if grid.connected(self.from, self.to, self.options.radius) {
+            // Jump point search counts in lengths, and the one cost is applied at the end.
+            let step = if self.can_jump(grid) { 1.0 } else { grid.lowest_cost().into() };
+            self.frontier.start(grid, self.from, self.to, self.options.diagonal, step);
         }
-        while let Some(&Reverse((_, Reverse(cost), x, y))) = self.open.peek() {
-            let (cell, cost) = (Cell::new(x, y), f64::from_bits(cost));
-            if cell == to {
-                let parent = |&cell: &Cell| (cell != from).then(|| self.nodes[grid.index(cell)].1);
-                let mut cells: Vec<_> = std::iter::successors(Some(to), parent).collect();
-                cells.reverse();
-                return Some(Ok(Path { cells, cost }));
-            }
-            if options.max_nodes.is_some_and(|max| self.expanded() >= max) {
-                return Some(Err(NoPath::NodeLimit));
-            }
-            *nodes = nodes.checked_sub(1)?;
-            self.open.pop();
-            if cost > self.nodes[grid.index(cell)].0 {
-                continue;
-            }
-            self.visited.push(cell);
-            let steps = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
-            for &step in &steps[..if options.diagonal { 8 } else { 4 }] {
-                let next = cell + Cell::from(step);
-                let cost = cost + grid.step_cost(cell, next);
-                if fits(next) && fits(next.with_x(x)) && fits(next.with_y(y)) && cost < self.nodes[grid.index(next)].0 {
-                    self.nodes[grid.index(next)] = (cost, cell);
-                    let left = (to - next).abs().as_dvec2();
-                    let extra = if options.diagonal { std::f64::consts::SQRT_2 - 1.0 } else { 1.0 };
-                    let total =
-                        cost + (left.max_element() + extra * left.min_element()) * f64::from(grid.lowest_cost());
-                    self.open.push(Reverse((total.to_bits(), Reverse(cost.to_bits()), next.x, next.y)));
-                }
-            }
+    }
+
+    /// Leaves a node `waiting` if it reaches the limit before the search is over.
+    #[inline(never)]
+    fn expand_until(&mut self, limit: usize, expand: impl Fn(&mut Self, Node)) {
+        let mut next = self.waiting.or_else(|| self.frontier.next());
+        while let Some(node) = next.filter(|_| self.expanded < limit) {
+            self.expanded += 1;
+            expand(self, node);
+            next = self.frontier.next();
         }
-        Some(Err(NoPath::Unreachable))
+        self.waiting = next;
+    }
+
+    fn path(&self, grid: &Grid) -> Path {
+        let turns: Vec<Cell> = self.frontier.way_back().collect();
+        let legs = || turns.windows(2).rev().map(|pair| (pair[1], pair[0]));
+        let steps: i32 = legs().map(|(from, to)| (to - from).abs().max_element()).sum();
+        let mut cells = Vec::with_capacity(steps as usize + 1);
+        cells.push(self.from);
+        let mut diagonal_steps = 0;
+        for (from, to) in legs() {
+            // Each axis moves until it is done, which puts the diagonal steps first, as the search took them.
+            let (sign, length) = ((to - from).signum(), (to - from).abs());
+            cells.extend((1..length.max_element() + 1).map(|step| from + sign * length.min(Cell::splat(step))));
+            diagonal_steps += length.min_element();
+        }
+        let cost = if grid.is_uniform() {
+            (f64::from(steps - diagonal_steps) + f64::from(diagonal_steps) * SQRT_2) * f64::from(grid.lowest_cost())
+        } else {
+            legs().fold(0.0, |cost, (from, to)| cost + grid.step_cost(from, to))
+        };
+        Path { cells, cost }
     }
 }
+
+impl fmt::Debug for Pathfinder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Pathfinder").finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests;

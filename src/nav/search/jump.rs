@@ -1,0 +1,112 @@
+//! The scans of jump point search (Harabor and Grastien, 2011 and 2014), for eight ways on ground of one cost.
+//!
+//! Of all equally short paths it follows only those that take their diagonal steps first. Such a path runs
+//! diagonally, then straight, and turns again only just past the end of a wall beside it: a jump point. Only jump
+//! points become nodes, and the straight runs between them are scanned a word at a time.
+
+use glam::U16Vec2;
+
+use super::frontier::DIAGONAL;
+use crate::nav::Cell;
+use crate::nav::bits::{WINDOW, set_bits};
+use crate::nav::clearance::{Clearance, HEADINGS, View};
+
+/// A diagonal run pauses as a node after this many cells. That bounds the work of one scan, and a run that leads
+/// away from the goal is seldom taken up again.
+const LONGEST_DIAGONAL: i32 = 16;
+
+/// In a set of ways, the bit for running along a heading.
+const fn straight(heading: usize) -> u8 {
+    1 << (heading % 4)
+}
+
+/// In a set of ways, the bit for running between a heading and the next to its right.
+const fn diagonal(heading: usize) -> u8 {
+    16 << (heading % 4)
+}
+
+/// A run from one node to the next.
+#[derive(Clone, Copy)]
+pub(super) struct Jump {
+    pub length: f64,
+    pub to: U16Vec2,
+    /// The ways on from there that are worth trying.
+    pub ways: u8,
+}
+
+/// Adds the jumps from a cell along these ways. Returns a bound on how far it looked along either axis, in cells.
+pub(super) fn scan(open: &Clearance, cell: Cell, ways: u8, jumps: &mut Vec<Jump>) -> i32 {
+    let mut range = 0;
+    for heading in set_bits(u64::from(ways & 15)).map(|heading| heading as usize % 4) {
+        let view = &open.views[heading];
+        range = range.max(run_straight(view, heading, view.index(cell), cell, 0.0, jumps));
+    }
+    for heading in set_bits(u64::from(ways >> 4)).map(|heading| heading as usize % 4) {
+        range = range.max(run_diagonally(open, heading, cell, jumps));
+    }
+    range
+}
+
+/// The length of the path that takes its diagonal steps first and never turns again, if nothing is in its way.
+pub(super) fn direct_length(open: &Clearance, from: Cell, to: Cell) -> Option<f64> {
+    let (sign, size) = ((to - from).signum(), (to - from).abs());
+    let (diagonal_steps, straight_steps) = (size.min_element(), size.max_element() - size.min_element());
+    let rows = open.rows();
+    let (across, down) = (sign.x as isize, sign.y as isize * rows.stride() as isize);
+    let mut index = rows.index(from);
+    for _ in 0..diagonal_steps {
+        if [across, down, across + down].iter().any(|&step| !rows.get(index.wrapping_add_signed(step))) {
+            return None;
+        }
+        index = index.wrapping_add_signed(across + down);
+    }
+    let view = &open.views[if size.x > size.y { 1 - sign.x } else { 2 - sign.y } as usize];
+    let is_clear = view.bits.all(view.index(from + sign * diagonal_steps), straight_steps as usize + 1);
+    is_clear.then(|| f64::from(straight_steps) + f64::from(diagonal_steps) * DIAGONAL)
+}
+
+#[inline(always)]
+fn run_diagonally(open: &Clearance, left: usize, mut cell: Cell, jumps: &mut Vec<Jump>) -> i32 {
+    let right = (left + 1) % 4;
+    let (left_view, right_view) = (&open.views[left], &open.views[right]);
+    let (mut left_index, mut right_index) = (left_view.index(cell), right_view.index(cell));
+    let (mut length, mut range) = (0.0, 0);
+    for steps in 1..LONGEST_DIAGONAL + 1 {
+        let beside = left_index + left_view.bits.stride();
+        if left_view.bits.window(left_index) & left_view.bits.window(beside) & 3 != 3 {
+            return range;
+        }
+        (left_index, right_index) = (beside + 1, right_index + 1 - right_view.bits.stride());
+        (cell, length) = (cell + HEADINGS[left] + HEADINGS[right], length + DIAGONAL);
+        range = range.max(steps + run_straight(left_view, left, left_index, cell, length, jumps));
+        range = range.max(steps + run_straight(right_view, right, right_index, cell, length, jumps));
+    }
+    jumps.push(Jump { length, to: cell.as_u16vec2(), ways: diagonal(left) });
+    range
+}
+
+/// Runs from a cell, which is at `index` in the heading's view, to a jump point or a wall. Returns how far that is.
+#[inline(always)]
+fn run_straight(view: &View, heading: usize, index: usize, cell: Cell, so_far: f64, jumps: &mut Vec<Jump>) -> i32 {
+    let (bits, mut at) = (&view.bits, index);
+    loop {
+        let openings = |side: u64| side & !(side << 1);
+        let ahead = bits.window(at);
+        let (left, right) = (openings(bits.window(at - bits.stride())), openings(bits.window(at + bits.stride())));
+        let stops = (!ahead | left | right) & ((1 << WINDOW) - 2);
+        if stops == 0 {
+            at += WINDOW - 1;
+            continue;
+        }
+        let stop = stops.trailing_zeros();
+        let steps = (at - index) as i32 + stop as i32;
+        if ahead >> stop & 1 != 0 {
+            let ways = straight(heading)
+                | ((left >> stop & 1) as u8 * (straight(heading + 3) | diagonal(heading + 3)))
+                | ((right >> stop & 1) as u8 * (straight(heading + 1) | diagonal(heading)));
+            let to = (cell + HEADINGS[heading] * steps).as_u16vec2();
+            jumps.push(Jump { length: so_far + f64::from(steps), to, ways });
+        }
+        return steps;
+    }
+}

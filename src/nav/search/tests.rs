@@ -1,0 +1,223 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::nav::Terrain;
+use crate::nav::testing::*;
+
+const EIGHT_WAY: PathOptions = PathOptions { diagonal: true, radius: 0.0, max_nodes: None };
+const FOUR_WAY: PathOptions = PathOptions { diagonal: false, ..EIGHT_WAY };
+
+fn find(grid: &Grid, from: (i32, i32), to: (i32, i32), options: PathOptions) -> Result<Path, NoPath> {
+    Pathfinder::default().find(grid, from.into(), to.into(), options)
+}
+
+fn assert_legal(grid: &Grid, path: &Path, from: Cell, to: Cell, options: PathOptions) {
+    assert_eq!((path.cells.first(), path.cells.last()), (Some(&from), Some(&to)));
+    let mut cost = 0.0;
+    for &[a, b] in path.cells.array_windows() {
+        let step = (b - a).abs();
+        assert!(step.max_element() == 1 && (options.diagonal || step.min_element() == 0), "a step from {a} to {b}");
+        let swept = [b, a.with_x(b.x), a.with_y(b.y)];
+        assert!(swept.iter().all(|&cell| has_room(grid, cell, options.radius)), "a wall between {a} and {b}");
+        cost += cost_between(grid, a, b);
+    }
+    assert!((cost - path.cost).abs() <= 1e-9 * cost, "the steps cost {cost}, not {}", path.cost);
+}
+
+/// One pathfinder serves every grid, and tiles change between its searches.
+fn assert_optimal(seeds: u64, costs: &[f32], diagonal: bool, radii: &[f32]) {
+    let (mut pathfinder, mut found) = (Pathfinder::default(), 0);
+    for seed in 0..seeds {
+        let rng = &mut Rng::with_seed(seed);
+        let mut grid = random_grid(rng, costs);
+        for _ in 0..3 {
+            let options = PathOptions { diagonal, radius: radii[rng.usize(..radii.len())], max_nodes: None };
+            let from = random_cell(rng, &grid);
+            let from = grid.nearest_walkable(from, options.radius).unwrap_or(from);
+            let cheapest = dijkstra(&grid, from, diagonal, options.radius);
+            for _ in 0..12 {
+                let to = random_cell(rng, &grid);
+                let best = cheapest[grid.index(to)];
+                if let Ok(path) = pathfinder.find(&grid, from, to, options) {
+                    assert_legal(&grid, &path, from, to, options);
+                    assert!((path.cost / best - 1.0).abs() < 1e-9 || from == to, "seed {seed}: {path:?}, not {best}");
+                    found += 1;
+                } else {
+                    assert_eq!((best, pathfinder.expanded()), (f64::INFINITY, 0), "seed {seed}: {from} to {to}");
+                }
+            }
+            for _ in 0..rng.u8(..20) {
+                grid.set(random_cell(rng, &grid), random_terrain(rng, 0.5, costs));
+            }
+        }
+    }
+    assert!(found > seeds * 5, "only {found} paths were checked");
+}
+
+#[test]
+fn eight_way_paths_are_optimal() {
+    assert_optimal(400, &[1.0], true, &[0.0, 0.49, 0.5]);
+    assert_optimal(30, &[2.5], true, &[0.0]);
+}
+
+#[test]
+fn four_way_paths_are_optimal() {
+    assert_optimal(100, &[1.0], false, &[0.0]);
+}
+
+#[test]
+fn paths_over_costs_are_optimal() {
+    let mixes: [&[f32]; 4] = [&[1.0, 1.0, 3.0], &[0.1, 0.3, 1.0, 7.7], &[1.0, 1.0001, 1.001], &[1e-6, 1.0, 500.0, 1e6]];
+    for costs in mixes {
+        assert_optimal(50, costs, true, &[0.0]);
+        assert_optimal(25, costs, false, &[0.0]);
+    }
+}
+
+#[test]
+fn wide_paths_are_optimal() {
+    let radii = [0.51, 0.9, 1.0, 1.4, 2.0, 2.5];
+    assert_optimal(150, &[1.0], true, &radii);
+    assert_optimal(50, &[0.5, 2.0], true, &radii);
+    assert_optimal(50, &[1.0], false, &radii);
+}
+
+#[test]
+fn a_long_detour_is_optimal() {
+    // Its runs are longer than the queue's ring of buckets.
+    let grid = Grid::new(1500, 3, |cell| if cell.y == 1 && cell.x < 1499 { Terrain::WALL } else { Terrain::FLOOR });
+    for options in [EIGHT_WAY, FOUR_WAY] {
+        assert_eq!(find(&grid, (0, 0), (0, 2), options).unwrap().cost, 3000.0);
+    }
+}
+
+#[test]
+fn a_road_is_worth_a_detour_and_mud_is_not_crossed() {
+    let mut grid = drawn(&[".......", "...9...", "......."]);
+    assert!(!find(&grid, (0, 1), (6, 1), FOUR_WAY).unwrap().cells.contains(&Cell::new(3, 1)));
+    (0..7).for_each(|x| grid.set(Cell::new(x, 2), floor(0.25)));
+    assert_eq!(find(&grid, (0, 0), (6, 0), FOUR_WAY).unwrap().cost, 1.0 + 0.625 + 1.5 + 0.625 + 1.0);
+}
+
+#[test]
+fn no_path_passes_between_walls_that_touch_at_a_corner() {
+    assert_eq!(find(&drawn(&[".#", "#."]), (0, 0), (1, 1), EIGHT_WAY), Err(NoPath::Unreachable));
+    assert_eq!(find(&drawn(&[".#", ".."]), (0, 0), (1, 1), EIGHT_WAY).unwrap().cost, 2.0);
+}
+
+#[test]
+fn blocked_ends_are_named() {
+    let grid = drawn(&[".#."]);
+    for blocked in [(1, 0), (-1, 0), (0, 1), (i32::MAX, i32::MIN)] {
+        assert_eq!(find(&grid, blocked, (0, 0), EIGHT_WAY), Err(NoPath::StartBlocked));
+        assert_eq!(find(&grid, (0, 0), blocked, EIGHT_WAY), Err(NoPath::GoalBlocked));
+    }
+    for radius in [0.6, 64.0, 1e9, f32::INFINITY] {
+        assert_eq!(find(&grid, (0, 0), (0, 0), PathOptions { radius, ..EIGHT_WAY }), Err(NoPath::StartBlocked));
+    }
+    assert_eq!(find(&Grid::new(0, 0, |_| Terrain::FLOOR), (0, 0), (0, 0), EIGHT_WAY), Err(NoPath::StartBlocked));
+}
+
+#[test]
+fn a_path_to_its_own_start_is_one_cell() {
+    let options = PathOptions { max_nodes: Some(0), ..EIGHT_WAY };
+    for grid in [drawn(&["..."]), drawn(&[".5."])] {
+        assert_eq!(find(&grid, (1, 0), (1, 0), options), Ok(Path { cells: vec![Cell::new(1, 0)], cost: 0.0 }));
+    }
+}
+
+#[test]
+fn a_wide_body_takes_the_wide_door() {
+    let grid = drawn(&["...#...", ".......", "...#...", "...#...", ".......", ".......", "...#..."]);
+    let door = |radius| {
+        let path = find(&grid, (0, 1), (5, 1), PathOptions { radius, ..EIGHT_WAY })?;
+        Ok(grid.stand_point(*path.cells.iter().find(|cell| cell.x == 3).unwrap(), radius).y)
+    };
+    assert_eq!((door(0.49), door(0.9)), (Ok::<_, NoPath>(1.5), Ok(5.0)));
+    assert_eq!(find(&grid, (1, 1), (5, 1), PathOptions { radius: 1.1, ..EIGHT_WAY }), Err(NoPath::Unreachable));
+}
+
+#[test]
+fn a_node_cap_is_kept_exactly() {
+    let mut pathfinder = Pathfinder::default();
+    for (grid, from, to, options) in solvable_cases() {
+        let path = pathfinder.find(&grid, from, to, options);
+        let needed = pathfinder.expanded();
+        assert_eq!(pathfinder.find(&grid, from, to, PathOptions { max_nodes: Some(needed), ..options }), path);
+        let too_few = PathOptions { max_nodes: Some(needed - 1), ..options };
+        assert_eq!(pathfinder.find(&grid, from, to, too_few), Err(NoPath::NodeLimit));
+        assert_eq!(pathfinder.expanded(), needed - 1);
+    }
+}
+
+#[test]
+fn a_search_in_slices_gives_the_same_path_for_the_same_work() {
+    let (mut whole, mut sliced) = (Pathfinder::default(), Pathfinder::default());
+    for (grid, from, to, options) in solvable_cases() {
+        sliced.begin(&grid, from, to, options);
+        assert_eq!(sliced.resume(&grid, &mut 0), None);
+        let mut spent = 0;
+        let result = loop {
+            let mut nodes = 3;
+            let result = sliced.resume(&grid, &mut nodes);
+            spent += 3 - nodes;
+            match result {
+                Some(result) => break result,
+                None => assert_eq!(nodes, 0),
+            }
+        };
+        assert_eq!((result, spent), (whole.find(&grid, from, to, options), whole.expanded()));
+        assert!(whole.visited().eq(sliced.visited()) && whole.visited().any(|cell| cell == to));
+    }
+}
+
+#[test]
+fn a_search_ends_and_is_right_though_tiles_change_under_it() {
+    let (rng, mut pathfinder) = (&mut Rng::with_seed(1), Pathfinder::default());
+    for (mut grid, from, to, options) in solvable_cases() {
+        pathfinder.begin(&grid, from, to, options);
+        let result = (0..grid.cells().len()).find_map(|_| {
+            grid.set(random_cell(rng, &grid), random_terrain(rng, 0.1, &[1.0]));
+            pathfinder.resume(&grid, &mut 5)
+        });
+        assert_eq!(result, Some(Pathfinder::default().find(&grid, from, to, options)));
+    }
+}
+
+#[test]
+fn open_ground_is_crossed_without_spreading() {
+    let mut grid = Grid::new(200, 200, |_| Terrain::FLOOR);
+    let mut pathfinder = Pathfinder::default();
+    let mut nodes = |grid: &Grid, options| {
+        pathfinder.find(grid, Cell::new(10, 10), Cell::new(190, 100), options).unwrap();
+        pathfinder.expanded()
+    };
+    assert!(nodes(&grid, EIGHT_WAY) < 20);
+    assert_eq!(nodes(&grid, FOUR_WAY), 270);
+    grid.set(Cell::ZERO, floor(2.0));
+    assert!(nodes(&grid, EIGHT_WAY) <= 180);
+    grid.set(Cell::ZERO, Terrain::WALL);
+    assert!(nodes(&grid, EIGHT_WAY) < 20, "with the mud gone it jumps again");
+}
+
+#[test]
+fn costs_that_differ_by_a_hair_do_not_multiply_the_work() {
+    let rng = &mut Rng::with_seed(1);
+    let grid = Grid::new(100, 100, |_| floor(1.0 + rng.f32() * 1e-4));
+    let mut pathfinder = Pathfinder::default();
+    for options in [EIGHT_WAY, FOUR_WAY] {
+        pathfinder.find(&grid, Cell::ZERO, Cell::new(99, 50), options).unwrap();
+        assert!(pathfinder.expanded() < 100 * 100, "{} nodes", pathfinder.expanded());
+    }
+}
+
+fn solvable_cases() -> impl Iterator<Item = (Grid, Cell, Cell, PathOptions)> {
+    let case = |seed| {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = random_grid(rng, if seed % 3 == 0 { &[1.0, 4.0] } else { &[1.0] });
+        let (from, to) = (random_cell(rng, &grid), random_cell(rng, &grid));
+        let options = if seed % 4 == 0 { FOUR_WAY } else { EIGHT_WAY };
+        (from != to && grid.connected(from, to, 0.0)).then_some((grid, from, to, options))
+    };
+    (0..).filter_map(case).take(80)
+}
