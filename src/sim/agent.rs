@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::crowd::{Company, Headway};
 use super::{AgentId, Traits};
+use crate::nav::side::Body;
 use crate::nav::walker::Walker;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +49,8 @@ pub(crate) struct Agent {
     pub home: Vec2,
     pub route: Option<Arc<str>>,
     pub on_ground: bool,
+    /// Its state under gravity. Out of date while its `pos` is not the agent's.
+    pub(super) body: Body,
     pub(super) push: Push,
     pub(super) headway: Headway,
     pub(super) company: Company,
@@ -80,6 +83,7 @@ impl Agent {
             home: pos,
             route,
             on_ground: false,
+            body: Body::default(),
             push: Push::default(),
             headway: Headway::default(),
             company: Company::default(),
@@ -118,7 +122,7 @@ impl Agent {
     /// Appears at `pos`, at rest.
     pub(super) fn place(&mut self, pos: Vec2) {
         (self.pos, self.previous_pos, self.vel) = (pos, pos, Vec2::ZERO);
-        self.on_ground = false;
+        (self.on_ground, self.body) = Default::default();
         (self.headway, self.company) = Default::default();
         self.teleports = self.teleports.wrapping_add(1);
     }

@@ -11,6 +11,7 @@ mod movement;
 mod navigator;
 mod senses;
 mod shots;
+mod side;
 mod spatial;
 mod tick;
 mod traits;

@@ -20,18 +20,25 @@ impl Movement {
         let wishes = navigator.wishes();
         self.crowd.give_way(world, wishes);
 
-        let grid = &*world.grid;
+        let (grid, gravity) = (&*world.grid, world.level.gravity);
+        let falls = |agent: &Agent| gravity > 0.0 && !(agent.traits.flying && agent.alive());
         for (slot, agent) in world.agents.values_mut().iter_mut().enumerate() {
             agent.previous_pos = agent.pos;
-            // Everything from here on is seen from above.
-            if agent.alive() {
+            if falls(agent) {
+                agent.fall(grid, gravity, &requests[slot], &wishes[slot], self.crowd.velocity(slot));
+            } else if agent.alive() {
+                agent.on_ground = false;
                 walk(grid, agent, &wishes[slot], self.crowd.velocity(slot));
             }
         }
 
-        for (slot, shove) in self.crowd.push_apart(world.agents.values()) {
+        for (slot, shove) in self.crowd.push_apart(world.agents.values(), falls) {
             let agent = &mut world.agents.values_mut()[slot];
-            agent.pos = slide(grid, agent.pos, shove, agent.traits.radius);
+            if falls(agent) {
+                agent.shove_aside(grid, shove.x);
+            } else {
+                agent.pos = slide(grid, agent.pos, shove, agent.traits.radius);
+            }
         }
 
         for (slot, (request, wish)) in requests.iter().zip(wishes).enumerate() {

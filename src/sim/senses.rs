@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::{Agent, AgentId, Life, Target, World};
 use crate::nav::body::POINT_RADIUS;
 use crate::nav::field::Field;
+use crate::nav::side::has_floor;
 use crate::nav::walker::Walker;
 use crate::nav::{Cell, cell_of, center_of, raycast, sight_blocker};
 
@@ -78,7 +79,8 @@ impl World {
         hearers
     }
 
-    /// The cells that connect to `pos` and whose centres are within `radius` of it, row by row.
+    /// The cells that connect to `pos` and whose centres are within `radius` of it, row by row. In a side view, only
+    /// those with a floor.
     pub fn reachable(&self, pos: Vec2, radius: f32) -> Vec<Cell> {
         let Some(start) = self.floor_near(pos) else { return Vec::new() };
         let low = cell_of(pos - radius).max(Cell::ZERO);
@@ -87,6 +89,7 @@ impl World {
             .flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y)))
             .filter(|&cell| center_of(cell).distance_squared(pos) <= radius * radius)
             .filter(|&cell| self.grid.connected(start, cell, POINT_RADIUS))
+            .filter(|&cell| self.level.gravity == 0.0 || has_floor(&self.grid, cell))
             .collect()
     }
 

@@ -17,6 +17,11 @@ pub(super) struct Wish {
     pub towards_goal: Vec2,
     /// It has been at its goal, or as near as the crowd allowed, and now gives way to those who have not.
     pub has_settled: bool,
+    /// In a side view, what its plan does with the jump button.
+    pub jump: bool,
+    pub stop_jump: bool,
+    /// It is in the air on a planned leap.
+    pub is_leaping: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +57,9 @@ impl Wish {
         remaining: 0.0,
         towards_goal: Vec2::ZERO,
         has_settled: false,
+        jump: false,
+        stop_jump: false,
+        is_leaping: false,
     };
     /// It has no way to follow yet.
     pub const WAITING: Self = Self { remaining: f32::INFINITY, ..Self::STILL };

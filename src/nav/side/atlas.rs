@@ -39,8 +39,7 @@ impl Atlas {
         if self.pages.len() >= CAPACITY {
             self.pages.clear();
         }
-        let Physique { radius, speed, acceleration, jump_height, gravity } = physique;
-        let key = ([radius, speed, acceleration, jump_height, gravity].map(f32::to_bits), from.cell);
+        let key = (physique.bits(), from.cell);
         let blocks = &mut self.blocks;
         let page = match self.pages.entry(key) {
             Entry::Occupied(entry) => {

@@ -36,6 +36,11 @@ impl Physique {
         Space { grid, radius: self.radius }
     }
 
+    /// Its numbers, to use as a key.
+    pub fn bits(self) -> [u32; 5] {
+        [self.radius, self.speed, self.acceleration, self.jump_height, self.gravity].map(f32::to_bits)
+    }
+
     /// The upward speed at take-off.
     pub(super) fn jump_speed(self) -> f32 {
         if self.jump_height > 0.0 { (2.0 * self.gravity * (self.jump_height + HEADROOM)).sqrt() } else { 0.0 }

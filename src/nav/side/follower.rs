@@ -33,13 +33,9 @@ impl Follower {
         follower
     }
 
-    pub fn plan(&self) -> &Plan {
-        &self.plan
-    }
-
-    /// Whether it is in a leap, which should be finished whatever the plan is now.
+    /// Whether it is in the air in a leap.
     pub fn is_leaping(&self, body: &Body) -> bool {
-        self.flight.is_some_and(|flight| body.footing == Footing::Air || !flight.is_airborne())
+        self.flight.is_some() && body.footing == Footing::Air
     }
 
     /// Whether nothing is left but to go straight to the last foothold.
@@ -49,6 +45,18 @@ impl Follower {
 
     pub fn end(&self) -> Foothold {
         self.plan.after(self.plan.moves.len())
+    }
+
+    /// Where it next stops going straight.
+    pub fn end_of_stretch(&self) -> Foothold {
+        self.plan.after(self.stretch_end)
+    }
+
+    /// About how many tiles of walking are left.
+    pub fn remaining(&self, body: &Body, final_x: f32) -> f32 {
+        let behind = self.stretch_end.checked_sub(1).map_or(0.0, |last| self.plan.moves[last].cost);
+        let turn = if self.is_on_last_stretch() { self.end().pos.with_x(final_x) } else { self.end_of_stretch().pos };
+        body.pos.distance(turn) + self.plan.cost - behind
     }
 
     /// This tick's controls, walking at `speed` and leaping at the plan's. The last stretch ends at `final_x`.

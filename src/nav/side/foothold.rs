@@ -120,21 +120,21 @@ impl Space<'_> {
             .map_or((end.x, false), |x| (x, true))
     }
 
-    /// Where a pacing body turns, if that is within `range` tiles: against a wall, or over the last cell of floor.
-    pub fn turning_point(self, from: Foothold, side: f32, range: f32) -> Option<f32> {
+    /// Where a pacing body turns, against a wall, or over the last cell of floor. It looks only `range` tiles on.
+    pub fn turning_point(self, from: Foothold, side: f32, range: f32) -> f32 {
         let mut last = from;
         for hold in self.along(from, side as i32) {
             let firm = |ahead| self.is_floor(hold.cell.x + ahead * side as i32, hold.cell.y + 1);
             if !(0..=self.radius.ceil() as i32).any(firm) {
-                return Some(last.pos.x);
+                return last.pos.x;
             }
             if (hold.pos.x - from.pos.x).abs() > range {
-                return None;
+                return hold.pos.x;
             }
             last = hold;
         }
         let (end, drops) = self.brink(last, side);
-        Some(if drops || last.hanging { last.pos.x } else { end })
+        if drops { last.pos.x } else { end }
     }
 
     /// The foothold that a point stands for: the first one at or below it, with the body as near to the point's x as

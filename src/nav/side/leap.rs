@@ -69,10 +69,6 @@ impl Flight {
         Self { leap, physique, origin: body.pos, launched: false, airborne: false, ticks: 0 }
     }
 
-    pub fn is_airborne(&self) -> bool {
-        self.airborne
-    }
-
     /// This tick's controls; `None` once it is over.
     #[inline]
     pub fn controls(&mut self, grid: &Grid, body: &Body) -> Option<Controls> {

@@ -25,4 +25,4 @@ pub(crate) use follower::Follower;
 pub(crate) use foothold::Foothold;
 pub(crate) use plan::Plan;
 pub(crate) use search::{Aim, Search};
-pub(crate) use space::Space;
+pub(crate) use space::{Space, has_floor};

@@ -20,6 +20,8 @@ pub(crate) struct Plan {
 pub(super) struct Move {
     pub leap: Option<Leap>,
     pub to: Foothold,
+    /// Of the whole plan up to here.
+    pub cost: f32,
 }
 
 impl Plan {

@@ -25,8 +25,6 @@ const DREAD: f32 = 8.0;
 pub(crate) enum Aim {
     /// To this cell's foothold, or else as near as can be.
     Reach(Cell),
-    /// As near as can be to a point where there is no foothold.
-    Approach(Vec2),
     /// Away from a point, and past it if it is close and there is nowhere else to go.
     Escape(Vec2),
 }
@@ -46,7 +44,6 @@ pub(crate) struct Search {
 struct Node {
     step: Move,
     parent: usize,
-    cost: f32,
     closed: bool,
 }
 
@@ -55,7 +52,7 @@ impl Search {
         Self {
             physique,
             aim,
-            nodes: vec![Node { step: Move { leap: None, to: from }, parent: 0, cost: 0.0, closed: false }],
+            nodes: vec![Node { step: Move { leap: None, to: from, cost: 0.0 }, parent: 0, closed: false }],
             by_cell: [(from.cell, 0)].into_iter().collect(),
             open: [Reverse((0, 0))].into(),
             best: (0, f32::INFINITY),
@@ -67,12 +64,12 @@ impl Search {
         self.nodes.iter().filter(|node| node.closed).map(|node| node.step.to.cell)
     }
 
-    /// Searches on, taking what it uses from `budget`, in nodes. `None` if that ran out first.
-    pub fn resume(&mut self, grid: &Grid, atlas: &mut Atlas, budget: &mut usize) -> Option<Plan> {
+    /// Searches on, adding its work to `used`, in nodes. `None` if that comes to `budget` first.
+    pub fn resume(&mut self, grid: &Grid, atlas: &mut Atlas, budget: usize, used: &mut usize) -> Option<Plan> {
         let space = self.physique.space(grid);
-        while *budget > 0 {
+        while *used < budget {
             let Some(Reverse((_, index))) = self.open.pop() else { return Some(self.plan(self.best.0)) };
-            let Node { step: Move { to: here, .. }, cost, closed, .. } = self.nodes[index];
+            let Node { step: Move { to: here, cost, .. }, closed, .. } = self.nodes[index];
             if closed {
                 continue;
             }
@@ -91,32 +88,27 @@ impl Search {
             let steps = [space.beside(here, -1), space.beside(here, 1), space.rung(here, -1), space.rung(here, 1)];
             for to in steps.into_iter().flatten() {
                 let effort = here.pos.distance(to.pos) * (space.cost_at(here.pos) + space.cost_at(to.pos)) / 2.0;
-                self.offer(grid, index, Move { leap: None, to }, effort);
+                self.offer(grid, index, Move { leap: None, to, cost: cost + effort });
             }
-            let mut used = 2;
-            for link in atlas.links(grid, self.physique, here, &mut used) {
-                self.offer(grid, index, Move { leap: Some(link.leap), to: link.to }, link.cost);
+            *used += 2;
+            for link in atlas.links(grid, self.physique, here, used) {
+                self.offer(grid, index, Move { leap: Some(link.leap), to: link.to, cost: cost + link.cost });
             }
-            *budget = budget.saturating_sub(used);
         }
         None
     }
 
     /// How bad a place this is to end at.
     fn shortfall(&self, hold: Foothold, cost: f32) -> f32 {
-        let middle = hold.cell.as_vec2() + 0.5;
-        // Height counts for less, so that a body waits under a ledge rather than on a step some way off.
-        let distance = |point: Vec2| ((point - middle) * Vec2::new(1.0, 0.5)).length();
         match self.aim {
-            Aim::Reach(cell) => distance(cell.as_vec2() + 0.5),
-            Aim::Approach(point) => distance(point),
+            // Height counts for less, so that a body waits under a ledge rather than on a step some way off.
+            Aim::Reach(cell) => ((cell - hold.cell).as_vec2() * Vec2::new(1.0, 0.5)).length(),
             Aim::Escape(threat) => cost / FLIGHT_EFFORT - hold.pos.distance(threat),
         }
     }
 
-    fn offer(&mut self, grid: &Grid, parent: usize, step: Move, effort: f32) {
+    fn offer(&mut self, grid: &Grid, parent: usize, mut step: Move) {
         let from = &self.nodes[parent];
-        let mut cost = from.cost + effort;
         let mut to_go = 0.0;
         match self.aim {
             Aim::Reach(cell) => {
@@ -126,26 +118,25 @@ impl Search {
             Aim::Escape(threat) => {
                 let (a, b) = (from.step.to.pos, step.to.pos);
                 let share = ((threat - a).dot(b - a) / a.distance_squared(b).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-                cost += DREAD * (a.distance(threat) - a.lerp(b, share).distance(threat)).max(0.0);
+                step.cost += DREAD * (a.distance(threat) - a.lerp(b, share).distance(threat)).max(0.0);
             }
-            Aim::Approach(_) => {}
         }
-        let node = Node { step, parent, cost, closed: false };
+        let node = Node { step, parent, closed: false };
         let index = *self.by_cell.entry(step.to.cell).or_insert(self.nodes.len());
         match self.nodes.get_mut(index) {
-            Some(known) if known.closed || known.cost <= cost => return,
+            Some(known) if known.closed || known.step.cost <= step.cost => return,
             Some(known) => *known = node,
             None => self.nodes.push(node),
         }
-        self.open.push(Reverse(((cost + to_go).to_bits(), index)));
+        self.open.push(Reverse(((step.cost + to_go).to_bits(), index)));
     }
 
     fn plan(&self, end: usize) -> Plan {
         let trail = std::iter::successors(Some(end), |&index| Some(self.nodes[index].parent));
         let mut moves: Vec<Move> = trail.take_while(|&index| index != 0).map(|index| self.nodes[index].step).collect();
         moves.reverse();
-        let Node { step, cost, .. } = self.nodes[end];
-        let complete = self.aim == Aim::Reach(step.to.cell);
+        let Move { to, cost, .. } = self.nodes[end].step;
+        let complete = self.aim == Aim::Reach(to.cell);
         Plan { physique: self.physique, start: self.nodes[0].step.to, moves, complete, cost }
     }
 }

@@ -17,6 +17,11 @@ pub(crate) struct Space<'a> {
     pub radius: f32,
 }
 
+/// Whether a small body can stand in a cell.
+pub(crate) fn has_floor(grid: &Grid, cell: Cell) -> bool {
+    Space { grid, radius: 0.0 }.is_floor(cell.x, cell.y + 1)
+}
+
 impl Space<'_> {
     /// The columns or rows that a body covers. Positions on the grid are positive, so truncating rounds down.
     #[inline]

@@ -23,7 +23,7 @@ fn run(grid: &Grid, body: &mut Body, velocity: Vec2, ticks: u32) {
 fn gets_there(grid: &Grid, physique: Physique, from: (i32, i32), to: (i32, i32)) -> bool {
     let [from, to] = [from, to].map(|cell| physique.space(grid).foothold(cell.into()).unwrap());
     let mut search = Search::new(physique, from, Aim::Reach(to.cell));
-    let plan = search.resume(grid, &mut Atlas::default(), &mut 1_000_000).unwrap();
+    let plan = search.resume(grid, &mut Atlas::default(), usize::MAX, &mut 0).unwrap();
     let complete = plan.complete;
     let (mut follower, mut body) = (Follower::new(Arc::new(plan)), from.body());
     for _ in 0..if complete { 3000 } else { 0 } {
@@ -184,7 +184,7 @@ fn a_search_spread_over_many_calls_finds_the_same_plan() {
         let (mut search, mut atlas) =
             (Search::new(PLAIN, holds[0], Aim::Reach(holds[holds.len() - 1].cell)), Atlas::default());
         let (calls, plan) =
-            (1..).find_map(|calls| Some((calls, search.resume(&grid, &mut atlas, &mut { budget })?))).unwrap();
+            (1..).find_map(|calls| Some((calls, search.resume(&grid, &mut atlas, budget, &mut 0)?))).unwrap();
         (calls, plan.footholds().collect::<Vec<_>>())
     };
     assert!(plan(10).0 > 10);

@@ -54,7 +54,7 @@ impl<'a> Meeting<'a> {
         }
         let holds_its_ground =
             |wish: &Wish, id, chaser: &Wish| chaser.goal == Some(Goal::Agent(id)) && wish.velocity == Vec2::ZERO;
-        if self.is_squeeze() {
+        if self.is_squeeze() || self.is_leap_past() {
             None
         } else if holds_its_ground(self.mine, self.me.id, self.theirs)
             != holds_its_ground(self.theirs, self.other.id, self.mine)
@@ -65,6 +65,13 @@ impl<'a> Meeting<'a> {
         } else {
             Some(0.5)
         }
+    }
+
+    /// A leap that is jostled misses, so agents that find their own way let each other's leaps through.
+    #[inline]
+    fn is_leap_past(&self) -> bool {
+        let lets_through = |wish: &Wish| wish.is_leaping || matches!(wish.manner, Manner::Steered | Manner::Resting);
+        (self.mine.is_leaping || self.theirs.is_leaping) && lets_through(self.mine) && lets_through(self.theirs)
     }
 
     #[inline]

@@ -61,8 +61,13 @@ impl Crowd {
         self.velocities[slot]
     }
 
-    /// How far each slot must move, now that all have walked, to overlap the others less.
-    pub fn push_apart(&mut self, agents: &[Agent]) -> impl Iterator<Item = (usize, Vec2)> + use<'_> {
+    /// How far each slot must move, now that all have walked, to overlap the others less. One that `falls` can part
+    /// from another only sideways.
+    pub fn push_apart<F: Fn(&Agent) -> bool>(
+        &mut self,
+        agents: &[Agent],
+        falls: F,
+    ) -> impl Iterator<Item = (usize, Vec2)> + use<'_, F> {
         self.shoves.clear();
         self.shoves.resize(agents.len(), Vec2::ZERO);
         for _ in 0..ROUNDS {
@@ -72,6 +77,8 @@ impl Crowd {
                 let reach = agents[a].traits.radius + agents[b].traits.radius;
                 if offset.length_squared() < (reach - SLACK).powi(2) {
                     let direction = offset.try_normalize().unwrap_or_else(|| parting_direction(&agents[a], &agents[b]));
+                    let is_sideways = falls(&agents[a]) || falls(&agents[b]);
+                    let direction = if is_sideways { Vec2::X * direction.x.signum() } else { direction };
                     let overlap = direction * (reach - offset.length());
                     self.shoves[a] -= overlap * share;
                     self.shoves[b] += overlap * (1.0 - share);

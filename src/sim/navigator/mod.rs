@@ -17,6 +17,7 @@ use self::shared::SharedFields;
 use self::travel::Gatherings;
 use self::way::Way;
 use super::commands::Request;
+use super::side::SideNavigator;
 use super::wish::Wish;
 use super::{Agent, AgentId, Intent, Level, Life, Target, World};
 use crate::nav::{Cell, NoPath, PathOptions, Pathfinder};
@@ -70,6 +71,7 @@ pub(crate) struct Navigator {
     gatherings: Gatherings,
     shared: SharedFields,
     queue: Queue,
+    side: SideNavigator,
     /// For [`Self::path`], which must not disturb a queued search that is half done.
     pathfinder: Pathfinder,
     last_search_was_queued: bool,
@@ -80,6 +82,9 @@ pub(crate) struct Navigator {
 impl Navigator {
     /// What moving to `target` comes to for now. It does not search.
     pub fn progress(&mut self, world: &World, agent: &Agent, target: Target) -> Progress {
+        if world.is_grounded(agent) {
+            return self.side.progress(world, agent, target);
+        }
         let Some(destination) = self.destinations.resolve(world, agent, target) else { return Progress::Unreachable };
         if !destination.is_reachable {
             Progress::Unreachable
@@ -100,6 +105,9 @@ impl Navigator {
         body: Option<&Agent>,
     ) -> (Result<(Vec<Vec2>, f64), NoPath>, usize) {
         if let Some(body) = body {
+            if world.is_grounded(body) {
+                return self.side.path(world, body, [from, to], options.max_nodes);
+            }
             options.radius = options.radius.max(body.traits.radius);
             options.diagonal &= body.traits.diagonal;
         }
@@ -116,6 +124,9 @@ impl Navigator {
     /// The line that an agent means to follow, from where it is. Empty when it has none.
     pub fn route_of(&self, world: &World, id: AgentId) -> Vec<Vec2> {
         let (Some(agent), Some(plan)) = (world.agent(id), self.plan_of(world, id)) else { return Vec::new() };
+        if world.is_grounded(agent) {
+            return self.side.route_of(world, agent);
+        }
         let mut route = vec![agent.pos];
         route.extend(plan.way.points());
         if let Some(field) = plan.way.field.and_then(|serial| self.shared.get(serial))
@@ -130,7 +141,7 @@ impl Navigator {
     /// The cells that the latest search visited.
     pub fn last_search(&self) -> Vec<Cell> {
         let pathfinder = if self.last_search_was_queued { &self.queue.pathfinder } else { &self.pathfinder };
-        pathfinder.visited().collect()
+        self.side.last_search().unwrap_or_else(|| pathfinder.visited().collect())
     }
 
     /// The distance fields and safety maps that are in use, the latest last.
@@ -147,6 +158,7 @@ impl Navigator {
         self.plans.resize_with(requests.len(), Plan::default);
         self.shared.start_tick(world.tick(), node_budget);
         self.gatherings.start_tick();
+        self.side.plan(world, requests, node_budget);
         self.wishes.clear();
         for (slot, request) in requests.iter().enumerate() {
             let wish = self.wish_of(world, slot, request.intent);
@@ -161,7 +173,9 @@ impl Navigator {
         if agent.is_pushed() {
             return Wish::STILL;
         }
-        // Everything from here on is seen from above.
+        if world.is_grounded(agent) {
+            return self.side.wish(world, agent, intent);
+        }
         match intent {
             None => Wish::STILL,
             Some(Intent::Velocity(velocity)) => {
@@ -185,6 +199,7 @@ impl Navigator {
 
     /// Makes an agent's patrol start afresh.
     pub(super) fn forget_beat(&mut self, world: &World, id: AgentId) {
+        self.side.forget_beat(id);
         if let Some(plan) = world.agents.slot(id).and_then(|slot| self.plans.get_mut(slot)) {
             plan.beat = Beat::None;
         }
@@ -194,6 +209,7 @@ impl Navigator {
         self.shared.clear();
         for (agent, plan) in world.agents().zip(&mut self.plans) {
             if agent.route.as_deref().is_some_and(|name| old.routes.get(name) != world.level.routes.get(name)) {
+                self.side.forget_beat(agent.id);
                 plan.beat = Beat::None;
             }
         }
