@@ -10,6 +10,8 @@ mod map;
 mod scenario;
 mod settings;
 mod sources;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub(crate) use config::{ENEMIES_FILE, EnemiesConfig, GAME_FILE, GameConfig, parse_enemies, parse_game};

@@ -35,9 +35,13 @@ pub(crate) fn parse_scenarios(file: &str, text: &str) -> Result<Vec<Scenario>, D
 fn parse_row(line: u32, row: &str) -> Result<Scenario, String> {
     // The map's path may hold spaces, and is often wrong anyway, so columns count from the right.
     let columns: Vec<_> = row.split_whitespace().collect();
-    let &[_, _, .., width, height, from_x, from_y, to_x, to_y, length] = columns.as_slice() else {
-        return Err(format!("this row has {} of 9 columns", columns.len()));
+    let miscounted = || format!("this row has {} of 9 columns", columns.len());
+    let &[_, .., path_end, width, height, from_x, from_y, to_x, to_y, length] = columns.as_slice() else {
+        return Err(miscounted());
     };
+    if columns.len() > 9 && path_end.parse::<f64>().is_ok() {
+        return Err(miscounted());
+    }
     let whole = |name: &str, text: &str| {
         let number = text.parse::<f64>().ok().filter(|n| n.fract() == 0.0 && (0.0..=f64::from(i32::MAX)).contains(n));
         number.map(|n| n as i32).ok_or_else(|| format!("{name} must be a whole number from 0, not `{}`", excerpt(text)))

@@ -1,31 +1,17 @@
 //! Every kind of agent, with its script and its layers of settings.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use super::conform::{conform, mismatch, overlay};
-use super::{Declared, Entry, Layer, Override, PLAYER_KIND, PLAYER_SCRIPT, Settings, Value, built_in};
+use super::conform::mismatch;
+use super::kind::{Kind, SCRIPT_KEY};
+use super::{Declared, Entry, Layer, Override, PLAYER_KIND, PLAYER_SCRIPT, Settings, Value};
 use crate::diagnostic::{Diagnostic, closest, suggest};
 use crate::project::text::excerpt;
 use crate::project::{ENEMIES_FILE, EnemiesConfig, GameConfig, Limits, MOST_PROBLEMS, Map, SpawnEntry};
-use crate::sim::Traits;
-
-/// The key that picks a kind's behaviour. It is not a setting.
-const SCRIPT_KEY: &str = "script";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Catalog {
     kinds: BTreeMap<String, Kind>,
-}
-
-#[derive(Clone, Debug)]
-struct Kind {
-    script: String,
-    /// `None` if the script has never loaded.
-    defaults: Option<Vec<Entry>>,
-    /// The layers below a spawn's.
-    base: Settings,
-    overrides: Vec<Entry>,
 }
 
 impl Default for Catalog {
@@ -90,17 +76,12 @@ impl Catalog {
     /// A warning for a key that nothing declares; an error for a wrong type or range.
     pub fn check(&self, kind: &str, entry: &Entry) -> Result<(), Diagnostic> {
         let known = self.kinds.get(kind).ok_or_else(|| self.unknown_kind(kind, &entry.file, entry.line))?;
-        known.accept(kind, &mut Traits::clone(&known.base.traits), entry).map(drop)
+        known.check(entry)
     }
 
     /// The settings of one agent. Entries that fail [`Catalog::check`] are skipped.
     pub fn resolve(&self, kind: &str, spawn: &[Entry], own: &[Entry]) -> Option<Settings> {
-        let known = self.kinds.get(kind)?;
-        let mut settings = known.base.clone();
-        for entry in spawn.iter().chain(&known.overrides).chain(own) {
-            known.apply(kind, &mut settings, entry).ok();
-        }
-        Some(settings)
+        self.kinds.get(kind).map(|kind| kind.resolve(spawn, own))
     }
 
     /// Checks the kinds, settings, places and number of a map's spawns.
@@ -158,8 +139,8 @@ impl Catalog {
             };
             let is_changed = |new: &&Entry| !before.iter().any(|old| old.key == new.key && old.value == new.value);
             for default in defaults.iter().filter(is_changed) {
-                let settings = self.resolve(name, &[], &[]);
-                let winner = settings.as_ref().and_then(|settings| settings.entry(&default.key));
+                let settings = kind.resolve(&[], &[]);
+                let winner = settings.entry(&default.key);
                 if let Some(winner) = winner.filter(|won| won.layer > Layer::Defaults && won.value != default.value) {
                     let place = winner.line.map_or(winner.file.to_string(), |line| format!("{}:{line}", winner.file));
                     let (key, value) = (&winner.key, excerpt(&winner.value.to_string()));
@@ -206,73 +187,5 @@ impl Override {
             file: "--set".into(),
             line: None,
         }
-    }
-}
-
-impl Kind {
-    fn new(
-        name: &str,
-        script: &str,
-        defaults: Option<Vec<Entry>>,
-        written: Vec<Entry>,
-        problems: &mut Vec<Diagnostic>,
-    ) -> Self {
-        let (traits, entries) = built_in::defaults(name);
-        let mut base = Settings { traits: Arc::new(traits), entries };
-        let mut kind = Self { script: script.to_owned(), defaults, base: base.clone(), overrides: Vec::new() };
-        let mut overrides = Vec::new();
-        for entry in kind.defaults.iter().flatten().chain(&written) {
-            let outcome = match entry.layer {
-                Layer::Override => kind.apply(name, &mut base.clone(), entry).map(|()| overrides.push(entry.clone())),
-                _ => kind.apply(name, &mut base, entry),
-            };
-            problems.extend(outcome.err().filter(|problem| problem.is_error() || problems.len() < MOST_PROBLEMS));
-        }
-        (kind.base, kind.overrides) = (base, overrides);
-        kind
-    }
-
-    fn keys(&self) -> impl Iterator<Item = &str> {
-        self.base.entries.iter().chain(self.defaults.iter().flatten()).map(|entry| entry.key.as_str())
-    }
-
-    /// The value that `entry` gives its setting. A built-in one also goes into `traits`.
-    fn accept(&self, name: &str, traits: &mut Traits, entry: &Entry) -> Result<Value, Diagnostic> {
-        if let Some(outcome) = built_in::apply(traits, entry) {
-            return outcome;
-        }
-        let Some(defaults) = self.defaults.as_ref().filter(|_| entry.layer != Layer::Defaults) else {
-            return conform(entry, None);
-        };
-        if let Some(default) = defaults.iter().find(|default| default.key == entry.key) {
-            return conform(entry, Some(&default.value));
-        }
-        let in_config = (entry.layer == Layer::Config).then_some(SCRIPT_KEY);
-        let hint = match closest(&entry.key, self.keys().chain(in_config)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None if name == PLAYER_KIND && ["map", "seed"].contains(&entry.key.as_str()) => {
-                "move it above the first [header]".to_owned()
-            }
-            None if self.script == PLAYER_SCRIPT => suggest(&entry.key, self.keys()),
-            None => format!("declare it under `defaults` in scripts/{}.lua", self.script),
-        };
-        let message = format!("{name} has no setting `{}`", excerpt(&entry.key));
-        Err(Diagnostic::warning(&*entry.file, entry.line, message).with_hint(hint))
-    }
-
-    fn apply(&self, name: &str, settings: &mut Settings, entry: &Entry) -> Result<(), Diagnostic> {
-        let mut traits = Traits::clone(&settings.traits);
-        let value = self.accept(name, &mut traits, entry)?;
-        if traits != *settings.traits {
-            settings.traits = Arc::new(traits);
-        }
-        match settings.entries.iter_mut().find(|winner| winner.key == entry.key) {
-            Some(winner) => {
-                overlay(&mut winner.value, value);
-                (winner.layer, winner.file, winner.line) = (entry.layer, entry.file.clone(), entry.line);
-            }
-            None => settings.entries.push(Entry { value, ..entry.clone() }),
-        }
-        Ok(())
     }
 }

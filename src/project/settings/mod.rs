@@ -3,6 +3,7 @@
 mod built_in;
 mod catalog;
 mod conform;
+mod kind;
 mod value;
 
 use std::collections::BTreeMap;

@@ -135,6 +135,7 @@ impl Copier<'_> {
                 self.copies.len() - 1
             });
             tileset.children.clear();
+            tileset.text.clear();
             tileset.set("source", index);
         } else {
             for (name, value) in [("tilecount", 0), ("columns", 1), ("tilewidth", 1), ("tileheight", 1)] {

@@ -100,6 +100,10 @@ impl Display for Element {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "<{}", self.name)?;
         self.attributes.iter().try_for_each(|(name, value)| write!(f, " {name}=\"{}\"", escape(value)))?;
+        // The `tiled` crate takes the end tag of a linked tileset for the end of the map.
+        if self.children.is_empty() && self.text.trim().is_empty() {
+            return write!(f, "/>");
+        }
         write!(f, ">{}", escape(&self.text))?;
         self.children.iter().try_for_each(|child| child.fmt(f))?;
         write!(f, "</{}>", self.name)
