@@ -7,7 +7,7 @@
 use std::error::Error;
 use std::hint::black_box;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use foesmith::nav::{Cell, Grid, PathOptions, Pathfinder, Terrain};
@@ -40,38 +40,66 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// A pathfinder remembers its scans until the grid changes. So each round starts with none, and the columns headed
+/// "afresh" drop them before every query, as a wall that changed each time would.
 fn compare<const COSTS: bool>(title: &str, maps: &[Map]) {
-    println!("\n{title}: mean µs a query\n{:<16}{:>12}{:>12}{:>9}", "map", "pathfinding", "foesmith", "ratio");
-    let mut pathfinder = Pathfinder::default();
-    let mut product = 1.0;
+    println!("\n{title}: mean µs a query");
+    println!("{:<16}{:>12}{:>12}{:>9}{:>12}{:>9}", "map", "pathfinding", "foesmith", "ratio", "afresh", "ratio");
+    let (mut pathfinder, other_grid) = (Pathfinder::default(), Grid::new(1, 1, |_| Terrain::FLOOR));
+    let mut products = [1.0; 2];
     for map in maps {
         let rival = Rival::new(&map.grid);
-        let mut theirs = vec![(f64::INFINITY, 0.0); map.queries.len()];
-        let mut ours = theirs.clone();
+        let [mut theirs, mut ours, mut afresh] = [(); 3].map(|()| vec![Timed::default(); map.queries.len()]);
         for _ in 0..ROUNDS {
-            time_queries(map, &mut theirs, |from, to| rival.find::<COSTS>(from, to));
-            time_queries(map, &mut ours, |from, to| {
-                black_box(pathfinder.find(&map.grid, from, to, PathOptions::default())).expect("a path").cost
-            });
+            for (&(from, to, _), timed) in map.queries.iter().zip(&mut theirs) {
+                timed.run(|| rival.find::<COSTS>(from, to));
+            }
+            for (results, always_forget) in [(&mut ours, false), (&mut afresh, true)] {
+                for (index, (&(from, to, _), timed)) in map.queries.iter().zip(results).enumerate() {
+                    if always_forget || index == 0 {
+                        cost_of(&mut pathfinder, &other_grid, Cell::ZERO, Cell::ZERO);
+                    }
+                    timed.run(|| cost_of(&mut pathfinder, &map.grid, from, to));
+                }
+            }
         }
-        for (((from, to, published), (_, theirs)), (_, ours)) in map.queries.iter().zip(&theirs).zip(&ours) {
-            let agree = (ours - theirs).abs() < 0.01 && published.is_none_or(|length| (ours - length).abs() < 0.01);
-            assert!(agree, "{}: {from} to {to} is {ours}, against {theirs} and {published:?}", map.name);
+        for (index, &(from, to, published)) in map.queries.iter().enumerate() {
+            let costs = [&theirs, &ours, &afresh].map(|results| results[index].cost);
+            let expected = published.unwrap_or(costs[0]);
+            let agree = costs.iter().all(|cost| (cost - expected).abs() < 0.01);
+            assert!(agree, "{}: {from} to {to} costs {costs:?}, not {expected}", map.name);
         }
-        let [theirs, ours] = [theirs, ours].map(|all| all.iter().map(|one| one.0).sum::<f64>() / all.len() as f64);
-        println!("{:<16}{theirs:>12.1}{ours:>12.1}{:>8.1}x", map.name, theirs / ours);
-        product *= theirs / ours;
+        let [theirs, ours, afresh] = [theirs, ours, afresh].map(|results| mean_micros(&results));
+        let ratios = [theirs / ours, theirs / afresh];
+        println!("{:<16}{theirs:>12.1}{ours:>12.1}{:>8.1}x{afresh:>12.1}{:>8.1}x", map.name, ratios[0], ratios[1]);
+        products = [products[0] * ratios[0], products[1] * ratios[1]];
     }
-    println!("{:<40}{:>8.1}x", "geometric mean", product.powf(1.0 / maps.len() as f64));
+    let [ours, afresh] = products.map(|product| product.powf(1.0 / maps.len() as f64));
+    println!("{:<40}{ours:>8.1}x{afresh:>20.1}x", "geometric mean");
 }
 
-/// Keeps each query's best time in µs, and its cost.
-fn time_queries(map: &Map, results: &mut [(f64, f64)], mut find: impl FnMut(Cell, Cell) -> f64) {
-    for (&(from, to, _), result) in map.queries.iter().zip(results) {
+fn cost_of(pathfinder: &mut Pathfinder, grid: &Grid, from: Cell, to: Cell) -> f64 {
+    black_box(pathfinder.find(grid, from, to, PathOptions::default())).expect("every query has a path").cost
+}
+
+/// One query's answer, and its best time.
+#[derive(Clone, Default)]
+struct Timed {
+    cost: f64,
+    best: Option<Duration>,
+}
+
+impl Timed {
+    fn run(&mut self, find: impl FnOnce() -> f64) {
         let start = Instant::now();
-        let cost = find(from, to);
-        *result = (result.0.min(start.elapsed().as_secs_f64() * 1e6), cost);
+        self.cost = find();
+        let time = start.elapsed();
+        self.best = Some(self.best.map_or(time, |best| best.min(time)));
     }
+}
+
+fn mean_micros(results: &[Timed]) -> f64 {
+    results.iter().filter_map(|timed| timed.best).sum::<Duration>().as_secs_f64() * 1e6 / results.len() as f64
 }
 
 /// All that a changed wall costs: the change, and the relabelling of regions that the next search does first.
@@ -80,13 +108,14 @@ fn time_changes(maps: &[Map]) {
     let mut pathfinder = Pathfinder::default();
     for map in maps {
         let (mut grid, (from, to, _)) = (map.grid.clone(), map.queries[map.queries.len() - 1]);
-        let times = [Terrain::WALL, Terrain::FLOOR].repeat(20).into_iter().map(|terrain| {
-            let start = Instant::now();
-            grid.set(to, terrain);
-            black_box(pathfinder.find(&grid, from, from, PathOptions::default())).expect("a path");
-            start.elapsed().as_secs_f64() * 1e6
-        });
-        println!("{:<16}{:>12.1}", map.name, times.fold(f64::INFINITY, f64::min));
+        let mut timed = Timed::default();
+        for terrain in [Terrain::WALL, Terrain::FLOOR].repeat(20) {
+            timed.run(|| {
+                grid.set(to, terrain);
+                cost_of(&mut pathfinder, &grid, from, from)
+            });
+        }
+        println!("{:<16}{:>12.1}", map.name, mean_micros(&[timed]));
     }
 }
 

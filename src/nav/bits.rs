@@ -1,7 +1,5 @@
 //! One bit a cell, laid out so that a stretch of a row is read with one load.
 
-use std::ops::RangeInclusive;
-
 use glam::IVec2;
 
 use super::Cell;
@@ -9,7 +7,7 @@ use super::Cell;
 /// Clear rows above and below the map, so that reads near its edge need no special case.
 const MARGIN: usize = 2;
 /// How many bits one load is sure to give, when it starts in the middle of a byte.
-pub(super) const WINDOW: usize = 57;
+const WINDOW: usize = 57;
 
 /// Rows laid end to end. Each is a whole number of 64-bit words and ends in at least one clear bit.
 #[derive(Clone)]
@@ -36,6 +34,7 @@ impl Bits {
     }
 
     /// Where a cell's bit is. The cell is on the map or next to it.
+    #[inline]
     pub fn index(&self, cell: Cell) -> usize {
         ((cell.y + MARGIN as i32) as isize * self.stride as isize + cell.x as isize) as usize
     }
@@ -45,6 +44,7 @@ impl Bits {
         self.bytes[index / 8] >> (index % 8) & 1 != 0
     }
 
+    #[inline]
     pub fn set(&mut self, index: usize, value: bool) {
         let byte = &mut self.bytes[index / 8];
         *byte = *byte & !(1 << (index % 8)) | u8::from(value) << (index % 8);
@@ -63,6 +63,17 @@ impl Bits {
             .all(|done| self.window(index + done).trailing_ones() as usize >= WINDOW.min(count - done))
     }
 
+    /// The 64 bits from the start of a byte, between those of the rows before and after.
+    #[inline(always)]
+    pub fn three_rows(&self, byte: usize) -> [u64; 3] {
+        // The narrow types show the compiler that nothing overflows, which leaves one bounds check of three.
+        let row = usize::from(self.stride as u16 / 8);
+        let first = (byte - row) as u32 as usize;
+        let bytes = &self.bytes[..first + 2 * row + 8];
+        [0, row, 2 * row]
+            .map(|at| u64::from_le_bytes(bytes[first + at..first + at + 8].try_into().expect("eight bytes")))
+    }
+
     #[inline(always)]
     fn load(&self, byte: usize) -> u64 {
         u64::from_le_bytes(self.bytes[byte..byte + 8].try_into().expect("the range is eight bytes long"))
@@ -74,20 +85,28 @@ impl Bits {
 
     /// A copy in which a bit stays set only if the whole rectangle between these offsets from it is set.
     pub fn eroded(&self, min: IVec2, max: IVec2) -> Self {
-        self.eroded_along(min.x..=max.x, 1).eroded_along(min.y..=max.y, self.stride as isize)
-    }
-
-    fn eroded_along(&self, offsets: RangeInclusive<i32>, step: isize) -> Self {
-        let word = |at: isize| if (at as usize) < self.word_count() { self.word(at as usize) } else { 0 };
-        let from =
-            |bit: isize| ((u128::from(word((bit >> 6) + 1)) << 64 | u128::from(word(bit >> 6))) >> (bit & 63)) as u64;
-        let mut bytes = Vec::with_capacity(self.bytes.len());
-        for at in 0..self.word_count() as isize {
-            let kept = offsets.clone().fold(u64::MAX, |kept, offset| kept & from(at * 64 + offset as isize * step));
-            bytes.extend(kept.to_le_bytes());
+        let mut words: Vec<u64> = (0..self.word_count()).map(|word| self.word(word)).collect();
+        for (length, step) in [(max.x - min.x + 1, 1), (max.y - min.y + 1, self.stride as isize)] {
+            // Each pass doubles how many bits from itself onwards a bit speaks for.
+            let mut covered = 1;
+            while covered < length {
+                let more = covered.min(length - covered);
+                for word in 0..words.len() {
+                    words[word] &= word_at(&words, word as isize * 64 + more as isize * step);
+                }
+                covered += more;
+            }
         }
-        Self { bytes, stride: self.stride }
+        let shift = min.y as isize * self.stride as isize + min.x as isize;
+        let shifted = (0..words.len() as isize).flat_map(|word| word_at(&words, word * 64 + shift).to_le_bytes());
+        Self { bytes: shifted.collect(), stride: self.stride }
     }
+}
+
+/// The 64 bits from any bit on. Those before and after the words are clear.
+fn word_at(words: &[u64], bit: isize) -> u64 {
+    let word = |at: isize| u128::from(words.get(at as usize).copied().unwrap_or(0));
+    ((word((bit >> 6) + 1) << 64 | word(bit >> 6)) >> (bit & 63)) as u64
 }
 
 /// The places of a word's set bits, lowest first.

@@ -63,11 +63,12 @@ impl Clearance {
         Self { views: HEADINGS.map(|heading| View::new(size, heading)), span: 1, size, regions: OnceLock::new() }
     }
 
+    #[inline]
     pub fn set(&mut self, cell: Cell, open: bool) {
         for view in &mut self.views {
             view.bits.set(view.index(cell), open);
         }
-        self.regions.take();
+        self.regions = OnceLock::new();
     }
 
     /// From the clearance of a one-cell body, that of a wider one. An even span reaches further right and down.

@@ -47,18 +47,21 @@ impl Grid {
     pub fn new(width: i32, height: i32, mut terrain: impl FnMut(Cell) -> Terrain) -> Grid {
         let size = IVec2::new(width, height);
         assert!(size.min_element() >= 0 && size.max_element() <= MAX_SIDE, "a grid's sides are 0 to {MAX_SIDE} cells");
-        let mut grid = Grid {
-            size,
-            cells: vec![Terrain::WALL; (width * height) as usize],
-            cost_counts: BTreeMap::new(),
-            narrow: Clearance::new(size),
-            wide: OnceLock::new(),
-            revision: scramble((width as u64) << 32 | height as u64),
-        };
-        for cell in (0..height).flat_map(|y| (0..width).map(move |x| Cell::new(x, y))) {
-            grid.set(cell, terrain(cell));
+        let (mut cells, mut narrow) = (Vec::with_capacity((width * height) as usize), Clearance::new(size));
+        let mut revision = scramble((width as u64) << 32 | height as u64);
+        for y in 0..height {
+            for cell in (0..width).map(|x| Cell::new(x, y)) {
+                let terrain = with_sane_cost(terrain(cell));
+                narrow.set(cell, !terrain.solid);
+                revision ^= fingerprint(cells.len(), terrain);
+                cells.push(terrain);
+            }
         }
-        grid
+        let mut cost_counts = BTreeMap::new();
+        for alike in cells.chunk_by(|a, b| a == b).filter(|alike| !alike[0].solid) {
+            *cost_counts.entry(alike[0].cost.to_bits()).or_default() += alike.len();
+        }
+        Grid { size, cells, cost_counts, narrow, wide: OnceLock::new(), revision }
     }
 
     /// The number of columns.
@@ -90,8 +93,8 @@ impl Grid {
     }
 
     /// Changes a cell, in constant time. Outside the grid it does nothing.
-    pub fn set(&mut self, cell: Cell, mut terrain: Terrain) {
-        terrain.cost = if terrain.cost.is_nan() { 1.0 } else { terrain.cost.clamp(1.0 / MAX_COST, MAX_COST) };
+    pub fn set(&mut self, cell: Cell, terrain: Terrain) {
+        let terrain = with_sane_cost(terrain);
         if !self.contains(cell) || self.terrain(cell) == terrain {
             return;
         }
@@ -196,6 +199,10 @@ impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Grid").field("width", &self.size.x).field("height", &self.size.y).finish_non_exhaustive()
     }
+}
+
+fn with_sane_cost(terrain: Terrain) -> Terrain {
+    Terrain { cost: if terrain.cost.is_nan() { 1.0 } else { terrain.cost.clamp(1.0 / MAX_COST, MAX_COST) }, ..terrain }
 }
 
 fn corner_shift(radius: f32) -> f32 {

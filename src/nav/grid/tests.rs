@@ -85,6 +85,8 @@ fn the_revision_follows_real_changes() {
         assert!(!seen.contains(&grid.revision()));
         seen.push(grid.revision());
     }
+    grid.set(Cell::ZERO, Terrain::WALL);
+    assert_eq!(grid.revision(), drawn(&["#.", ".#"]).revision());
     assert!(!seen.contains(&drawn(&["...#"]).revision()) && !seen.contains(&drawn(&["..", "#."]).revision()));
 }
 

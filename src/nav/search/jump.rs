@@ -8,12 +8,12 @@ use glam::U16Vec2;
 
 use super::frontier::DIAGONAL;
 use crate::nav::Cell;
-use crate::nav::bits::{WINDOW, set_bits};
+use crate::nav::bits::set_bits;
 use crate::nav::clearance::{Clearance, HEADINGS, View};
 
 /// A diagonal run pauses as a node after this many cells. That bounds the work of one scan, and a run that leads
 /// away from the goal is seldom taken up again.
-const LONGEST_DIAGONAL: i32 = 16;
+const LONGEST_DIAGONAL: i32 = 32;
 
 /// In a set of ways, the bit for running along a heading.
 const fn straight(heading: usize) -> u8 {
@@ -73,7 +73,8 @@ fn run_diagonally(open: &Clearance, left: usize, mut cell: Cell, jumps: &mut Vec
     let (mut length, mut range) = (0.0, 0);
     for steps in 1..LONGEST_DIAGONAL + 1 {
         let beside = left_index + left_view.bits.stride();
-        if left_view.bits.window(left_index) & left_view.bits.window(beside) & 3 != 3 {
+        let [_, ahead, to_right] = left_view.bits.three_rows(left_index / 8);
+        if (ahead & to_right) >> (left_index % 8) & 3 != 3 {
             return range;
         }
         (left_index, right_index) = (beside + 1, right_index + 1 - right_view.bits.stride());
@@ -88,22 +89,22 @@ fn run_diagonally(open: &Clearance, left: usize, mut cell: Cell, jumps: &mut Vec
 /// Runs from a cell, which is at `index` in the heading's view, to a jump point or a wall. Returns how far that is.
 #[inline(always)]
 fn run_straight(view: &View, heading: usize, index: usize, cell: Cell, so_far: f64, jumps: &mut Vec<Jump>) -> i32 {
-    let (bits, mut at) = (&view.bits, index);
+    let (mut byte, mut unseen) = (index / 8, !1 << (index % 8));
     loop {
-        let openings = |side: u64| side & !(side << 1);
-        let ahead = bits.window(at);
-        let (left, right) = (openings(bits.window(at - bits.stride())), openings(bits.window(at + bits.stride())));
-        let stops = (!ahead | left | right) & ((1 << WINDOW) - 2);
+        let [left, ahead, right] = view.bits.three_rows(byte);
+        let [opens_left, opens_right] = [left, right].map(|side| side & !(side << 1));
+        let stops = (!ahead | opens_left | opens_right) & unseen;
         if stops == 0 {
-            at += WINDOW - 1;
+            // The next words overlap these by a byte, as an opening shows only beside the cell before it.
+            (byte, unseen) = (byte + 7, !0 << 8);
             continue;
         }
-        let stop = stops.trailing_zeros();
-        let steps = (at - index) as i32 + stop as i32;
-        if ahead >> stop & 1 != 0 {
+        let steps = (byte * 8 + stops.trailing_zeros() as usize - index) as i32;
+        let stop = stops & stops.wrapping_neg();
+        if ahead & stop != 0 {
             let ways = straight(heading)
-                | ((left >> stop & 1) as u8 * (straight(heading + 3) | diagonal(heading + 3)))
-                | ((right >> stop & 1) as u8 * (straight(heading + 1) | diagonal(heading)));
+                | (u8::from(opens_left & stop != 0) * (straight(heading + 3) | diagonal(heading + 3)))
+                | (u8::from(opens_right & stop != 0) * (straight(heading + 1) | diagonal(heading)));
             let to = (cell + HEADINGS[heading] * steps).as_u16vec2();
             jumps.push(Jump { length: so_far + f64::from(steps), to, ways });
         }

@@ -9,8 +9,8 @@ use super::frontier::{Frontier, Node};
 use super::jump::{self, Jump};
 use crate::nav::clearance::Clearance;
 
-/// Past this many scans and jumps together, all are forgotten. It keeps the memory to some tens of megabytes.
-const MOST_KEPT: usize = 1 << 20;
+/// At this many scans, all are forgotten. More would outgrow the processor's cache, and be slower to fetch than to redo.
+const MOST_SCANS: usize = 14_000;
 
 #[derive(Clone, Copy)]
 struct Scan {
@@ -38,13 +38,14 @@ impl JumpGraph {
     #[inline(always)]
     pub fn expand(&mut self, frontier: &mut Frontier, open: &Clearance, node: Node) {
         let (cell, goal) = (node.cell(), frontier.goal());
+        // The start is often in plain view of the goal, and then its scans along all eight ways are saved.
+        if node.cost == 0.0 && go_direct(frontier, open, node) {
+            return;
+        }
         let key = (open.span as u64) << 40 | u64::from(node.ways) << 32 | (cell.y << 16 | cell.x) as u64;
         let scan = self.scans.get(&key).copied().unwrap_or_else(|| self.scan(open, node, key));
-        if (goal - cell).abs().max_element() <= scan.range.into()
-            && let Some(length) = jump::direct_length(open, cell, goal)
-        {
-            // Nothing from here can beat a direct path.
-            return frontier.reach(goal, node.cost + length, 0);
+        if (goal - cell).abs().max_element() <= scan.range.into() && go_direct(frontier, open, node) {
+            return;
         }
         for jump in &self.jumps[scan.first as usize..][..scan.count.into()] {
             frontier.reach(jump.to.as_ivec2(), node.cost + jump.length, jump.ways);
@@ -53,7 +54,7 @@ impl JumpGraph {
 
     #[inline(never)]
     fn scan(&mut self, open: &Clearance, node: Node, key: u64) -> Scan {
-        if self.scans.len() + self.jumps.len() > MOST_KEPT {
+        if self.scans.len() == MOST_SCANS {
             self.clear();
         }
         let first = self.jumps.len();
@@ -62,4 +63,11 @@ impl JumpGraph {
         self.scans.insert(key, scan);
         scan
     }
+}
+
+/// Reaches the goal from a node if a direct path is clear. No other way on from that node can be shorter.
+fn go_direct(frontier: &mut Frontier, open: &Clearance, node: Node) -> bool {
+    let Some(length) = jump::direct_length(open, node.cell(), frontier.goal()) else { return false };
+    frontier.reach(frontier.goal(), node.cost + length, 0);
+    true
 }

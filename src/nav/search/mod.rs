@@ -40,6 +40,7 @@ pub struct Pathfinder {
     options: PathOptions,
     /// Of the grid that the frontier and the jumps were made on.
     revision: u64,
+    connected: bool,
     frontier: Frontier,
     jumps: JumpGraph,
     /// Taken from the frontier just as the budget ran out.
@@ -88,7 +89,7 @@ impl Pathfinder {
         let open = match grid.clearance(self.options.radius).filter(|open| open.is_open(self.from)) {
             None => return Some(Err(NoPath::StartBlocked)),
             Some(open) if !open.is_open(self.to) => return Some(Err(NoPath::GoalBlocked)),
-            Some(open) if open.region(self.from) != open.region(self.to) => return Some(Err(NoPath::Unreachable)),
+            Some(_) if !self.connected => return Some(Err(NoPath::Unreachable)),
             Some(open) => open,
         };
         let paid = self.credit.max(self.expanded);
@@ -118,7 +119,8 @@ impl Pathfinder {
         }
         (self.revision, self.waiting, self.expanded) = (grid.revision(), None, 0);
         self.frontier.clear();
-        if grid.connected(self.from, self.to, self.options.radius) {
+        self.connected = grid.connected(self.from, self.to, self.options.radius);
+        if self.connected {
             // Jump point search counts in lengths, and the one cost is applied at the end.
             let step = if self.can_jump(grid) { 1.0 } else { grid.lowest_cost().into() };
             self.frontier.start(grid, self.from, self.to, self.options.diagonal, step);

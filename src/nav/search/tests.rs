@@ -151,6 +151,23 @@ fn a_node_cap_is_kept_exactly() {
 }
 
 #[test]
+fn earlier_searches_change_neither_the_path_nor_the_work() {
+    // Large enough that the remembered scans overflow and are dropped on the way.
+    let rng = &mut Rng::with_seed(1);
+    let mut grid = Grid::new(300, 300, |_| random_terrain(rng, 0.08, &[1.0]));
+    let mut used = Pathfinder::default();
+    for query in 0..300 {
+        if query % 140 == 0 {
+            (0..50).for_each(|_| grid.set(random_cell(rng, &grid), Terrain::WALL));
+        }
+        let (from, to) = (random_cell(rng, &grid), random_cell(rng, &grid));
+        let (options, mut fresh) = (PathOptions { radius: rng.f32() * 0.7, ..EIGHT_WAY }, Pathfinder::default());
+        assert_eq!(used.find(&grid, from, to, options), fresh.find(&grid, from, to, options));
+        assert_eq!(used.expanded(), fresh.expanded());
+    }
+}
+
+#[test]
 fn a_search_in_slices_gives_the_same_path_for_the_same_work() {
     let (mut whole, mut sliced) = (Pathfinder::default(), Pathfinder::default());
     for (grid, from, to, options) in solvable_cases() {
