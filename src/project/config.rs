@@ -12,6 +12,8 @@ pub(crate) const ENEMIES_FILE: &str = "config/enemies.toml";
 
 /// Tables in `enemies.toml`.
 const MOST_KINDS: usize = 4_096;
+/// Settings in all of them together.
+const MOST_SETTINGS: usize = 50_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct GameConfig {
@@ -113,10 +115,13 @@ fn read_game(top: Node) -> GameConfig {
 
 fn read_enemies(top: Node) -> EnemiesConfig {
     let mut kinds = BTreeMap::new();
+    let mut settings = 0;
     for table in top.fields() {
         let name = excerpt(table.key);
-        if kinds.len() == MOST_KINDS {
-            table.reject(format!("there are more than {MOST_KINDS} kinds"), "use a spawn's `set` for one-off enemies");
+        settings += if table.is_table() { table.fields().count() } else { 0 };
+        if kinds.len() == MOST_KINDS || settings > MOST_SETTINGS {
+            let message = format!("there are more than {MOST_KINDS} kinds or {MOST_SETTINGS} settings");
+            table.reject(message, "move data into a Lua module");
             break;
         } else if table.is_list() && table.source().starts_with("[[") {
             table.reject(format!("`[[{name}]]` is a list of tables"), format!("write `[{name}]`"));
