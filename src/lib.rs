@@ -4,6 +4,8 @@
 #![warn(missing_docs)]
 
 mod diagnostic;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 pub mod nav;
 mod project;
 mod sim;
