@@ -20,8 +20,8 @@ pub(super) struct Wish {
     /// In a side view, what its plan does with the jump button.
     pub jump: bool,
     pub stop_jump: bool,
-    /// It is in the air on a planned leap.
-    pub is_leaping: bool,
+    /// It is on a planned leap, or held up on its way to one.
+    pub slips_through: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ impl Wish {
         has_settled: false,
         jump: false,
         stop_jump: false,
-        is_leaping: false,
+        slips_through: false,
     };
     /// It has no way to follow yet.
     pub const WAITING: Self = Self { remaining: f32::INFINITY, ..Self::STILL };

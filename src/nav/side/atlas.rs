@@ -14,7 +14,7 @@ use crate::nav::{Cell, Grid};
 /// The side, in cells, of the squares in which changes are noticed.
 const BLOCK: i32 = 16;
 /// Footholds kept, over all physiques, at about 300 bytes each. Past this the atlas starts again.
-const CAPACITY: usize = 100_000;
+const CAPACITY: usize = 250_000;
 /// Simulated ticks, or cells read, that take as long as one node of a search.
 const WORK_PER_NODE: usize = 8;
 

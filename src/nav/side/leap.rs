@@ -134,7 +134,7 @@ impl Flight {
             let before = body;
             body.step(grid, self.physique, controls);
             visit(body.pos);
-            let missed = body.pos.y > lowest && body.vel.y > 0.0;
+            let missed = self.launched && body.pos.y > lowest && body.vel.y > 0.0;
             if missed || body.footing != Footing::Air && body == before {
                 return None;
             }

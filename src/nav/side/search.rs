@@ -1,6 +1,6 @@
 //! A* over walks, climbs and leaps, which can be spread over ticks.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use glam::Vec2;
@@ -12,8 +12,14 @@ use super::foothold::Foothold;
 use super::plan::{Move, Plan};
 use crate::nav::{Cell, Grid};
 
-/// Footholds that one search may hold, at about 100 bytes each. Past this it settles for the best so far.
-const MOST_FOOTHOLDS: usize = 200_000;
+/// Footholds that one search may hold, at about 150 bytes each. Past this it settles for the best so far.
+const MOST_FOOTHOLDS: usize = 100_000;
+/// Footholds after which a search gives up finding the quickest way, and heads for its goal.
+const HURRY_AFTER: usize = 4000;
+/// Tiles of walking that it then expects for each tile of distance.
+const HURRY: f32 = 3.0;
+/// A body that cannot reach its goal takes a drop with no way back only to where there is this many times the room.
+const ROOMIER: usize = 2;
 /// Tiles of walking that a flight looks ahead.
 const FLIGHT_HORIZON: f32 = 64.0;
 /// Tiles of walking that a fleeing body will spend to end one tile further from the threat.
@@ -37,6 +43,8 @@ pub(crate) struct Search {
     by_cell: FxHashMap<Cell, usize>,
     /// Estimates, as bits, which sort as positive floats do; and indices into `nodes`.
     open: BinaryHeap<Reverse<(u32, usize)>>,
+    /// Every move that was seen, as indices into `nodes`.
+    moves: Vec<[u32; 2]>,
     /// The best place to end so far, and by how much it falls short.
     best: (usize, f32),
 }
@@ -55,6 +63,7 @@ impl Search {
             nodes: vec![Node { step: Move { leap: None, to: from, cost: 0.0 }, parent: 0, closed: false }],
             by_cell: [(from.cell, 0)].into_iter().collect(),
             open: [Reverse((0, 0))].into(),
+            moves: Vec::new(),
             best: (0, f32::INFINITY),
         }
     }
@@ -68,7 +77,7 @@ impl Search {
     pub fn resume(&mut self, grid: &Grid, atlas: &mut Atlas, budget: usize, used: &mut usize) -> Option<Plan> {
         let space = self.physique.space(grid);
         while *used < budget {
-            let Some(Reverse((_, index))) = self.open.pop() else { return Some(self.plan(self.best.0)) };
+            let Some(Reverse((_, index))) = self.open.pop() else { return Some(self.plan(self.safest_near())) };
             let Node { step: Move { to: here, cost, .. }, closed, .. } = self.nodes[index];
             if closed {
                 continue;
@@ -112,8 +121,11 @@ impl Search {
         let mut to_go = 0.0;
         match self.aim {
             Aim::Reach(cell) => {
-                let columns = ((cell.x - step.to.cell.x).abs() - 1).max(0);
-                to_go = columns as f32 * grid.lowest_cost().min(1.0);
+                let gap = (cell - step.to.cell).abs();
+                to_go = match self.nodes.len() {
+                    ..HURRY_AFTER => (gap.x - 1).max(0) as f32 * grid.lowest_cost().min(1.0),
+                    _ => HURRY * gap.element_sum() as f32,
+                };
             }
             Aim::Escape(threat) => {
                 let (a, b) = (from.step.to.pos, step.to.pos);
@@ -123,12 +135,43 @@ impl Search {
         }
         let node = Node { step, parent, closed: false };
         let index = *self.by_cell.entry(step.to.cell).or_insert(self.nodes.len());
+        self.moves.push([parent as u32, index as u32]);
         match self.nodes.get_mut(index) {
             Some(known) if known.closed || known.step.cost <= step.cost => return,
             Some(known) => *known = node,
             None => self.nodes.push(node),
         }
         self.open.push(Reverse(((step.cost + to_go).to_bits(), index)));
+    }
+
+    /// Where to end when everything has been searched: at the best place, unless that is down a pit with no way back.
+    fn safest_near(&self) -> usize {
+        let way_back = self.spread(0, |[from, to]| [to, from]);
+        let count = |places: &[bool]| places.iter().filter(|&&is_in| is_in).count();
+        if way_back[self.best.0] || count(&self.spread(self.best.0, |ends| ends)) >= ROOMIER * count(&way_back) {
+            return self.best.0;
+        }
+        let rank = |&index: &usize| {
+            let Move { to, cost, .. } = self.nodes[index].step;
+            (self.shortfall(to, cost), cost)
+        };
+        let safe = (0..self.nodes.len()).filter(|&index| way_back[index]);
+        safe.min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal)).unwrap_or(0)
+    }
+
+    /// Which nodes the moves lead to from one of them, each move taken the way round that `direct` gives.
+    fn spread(&self, from: usize, direct: impl Fn([u32; 2]) -> [u32; 2]) -> Vec<bool> {
+        let mut moves: Vec<[u32; 2]> = self.moves.iter().copied().map(direct).collect();
+        moves.sort_unstable();
+        let mut reached = vec![false; self.nodes.len()];
+        let mut pending = vec![from as u32];
+        while let Some(node) = pending.pop() {
+            if !std::mem::replace(&mut reached[node as usize], true) {
+                let first = moves.partition_point(|ends| ends[0] < node);
+                pending.extend(moves[first..].iter().take_while(|ends| ends[0] == node).map(|ends| ends[1]));
+            }
+        }
+        reached
     }
 
     fn plan(&self, end: usize) -> Plan {

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::Vec2;
 use rustc_hash::FxHashSet;
 
-use super::{Atlas, Body, Controls, Foothold, Footing, Physique};
+use super::{Atlas, Body, Controls, Foothold, Footing, Physique, STEP};
 use crate::nav::{Cell, Grid, Terrain};
 
 /// `#` is a wall, `-` a platform, `H` a ladder and `~` slow ground.
@@ -74,15 +74,15 @@ pub fn reachable_by_any_controls(grid: &Grid, physique: Physique, from: Vec2) ->
     let space = physique.space(grid);
     let key = |body: &Body| {
         let momentum = if physique.acceleration.is_finite() { body.vel.x / physique.speed * 3.0 } else { 0.0 };
-        let grain = 1.0 / (physique.speed / 20.0).min(0.25);
+        let grain = 1.0 / (physique.speed / 30.0).min(0.2);
         let rounded =
-            [body.pos.x * grain, body.pos.y * 4.0, momentum, body.vel.y / 2.0].map(|value| value.round() as i16);
+            [body.pos.x * grain, body.pos.y * 8.0, momentum, body.vel.y / 1.5].map(|value| value.round() as i16);
         (rounded, body.footing, body.grace)
     };
     let mut queue = VecDeque::from([Body::at(space, from)]);
     let (mut seen, mut reached) = (FxHashSet::default(), FxHashSet::default());
     while let Some(body) = queue.pop_front() {
-        if body.footing == Footing::Ground && body.vel.x == 0.0 {
+        if body.footing == Footing::Ground && body.vel.x.abs() <= physique.acceleration * STEP {
             reached.extend(space.locate(&body).map(|hold| hold.cell));
         }
         let verticals =

@@ -70,8 +70,8 @@ impl<'a> Meeting<'a> {
     /// A leap that is jostled misses, so agents that find their own way let each other's leaps through.
     #[inline]
     fn is_leap_past(&self) -> bool {
-        let lets_through = |wish: &Wish| wish.is_leaping || matches!(wish.manner, Manner::Steered | Manner::Resting);
-        (self.mine.is_leaping || self.theirs.is_leaping) && lets_through(self.mine) && lets_through(self.theirs)
+        let lets_through = |wish: &Wish| wish.slips_through || matches!(wish.manner, Manner::Steered | Manner::Resting);
+        (self.mine.slips_through || self.theirs.slips_through) && lets_through(self.mine) && lets_through(self.theirs)
     }
 
     #[inline]

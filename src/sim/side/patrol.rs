@@ -44,11 +44,11 @@ impl Pilot {
         };
         let distance_to = |index: usize| center_of(route[index]).distance(agent.pos);
         let waypoint = match self.beat {
-            Beat::Route { waypoint } => (waypoint + usize::from(self.has_settled)) % route.len(),
+            Beat::Route { waypoint } => (waypoint + usize::from(self.is_resting)) % route.len(),
             _ => (0..route.len()).min_by(|&a, &b| distance_to(a).total_cmp(&distance_to(b)))?,
         };
         self.beat = Beat::Route { waypoint };
-        self.has_settled = false;
+        self.is_resting = false;
         Errand::of(world, agent, Target::Point(center_of(route[waypoint])))
     }
 }

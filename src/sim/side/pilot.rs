@@ -35,7 +35,9 @@ pub(super) struct Pilot {
     /// The speed asked for, and the tick in which it last changed.
     speed: Option<(f32, Option<u32>)>,
     /// It has got as far as its plan goes, or as the crowd allows.
-    pub has_settled: bool,
+    pub is_resting: bool,
+    /// It has rested at this goal, and so gives way to those who have not, even if it has been jostled since.
+    has_settled: bool,
     teleports: u8,
 }
 
@@ -64,8 +66,9 @@ impl Pilot {
         }
         if errand.is_some() != self.errand.is_some() || errand.zip(self.errand).is_some_and(|(a, b)| !a.is_like(&b)) {
             // What it was told about another target says nothing about this one.
-            (self.answered, self.no_way, self.has_settled) = (None, false, false);
+            (self.answered, self.no_way) = (None, false);
         }
+        self.has_settled &= errand.map(|errand| errand.cell) == self.errand.map(|errand| errand.cell);
         self.errand = errand;
 
         let speed = self.planning_speed(speed.min(MAX_SPEED), world.tick());
@@ -91,7 +94,7 @@ impl Pilot {
         let Some((then, answered_at)) = self.answered else { return true };
         let is_due = tick - answered_at >= REVIEW_TICKS;
         let has_moved = match (then.aim, now.aim) {
-            (Aim::Escape(then), Aim::Escape(now)) => is_due && (then.distance(now) > THREAT_DRIFT || !self.has_settled),
+            (Aim::Escape(then), Aim::Escape(now)) => is_due && (then.distance(now) > THREAT_DRIFT || !self.is_resting),
             (then, now) => then != now && (is_due || !self.no_way),
         };
         let speed = self.speed.map_or(0.0, |(speed, _)| speed);
@@ -112,12 +115,13 @@ impl Pilot {
     }
 
     pub fn drop_plan(&mut self) {
-        (self.follower, self.fresh, self.answered, self.has_settled) = (None, None, None, false);
+        (self.follower, self.fresh, self.answered) = (None, None, None);
+        (self.is_resting, self.has_settled) = (false, false);
     }
 
     /// What it has found out about this errand, if it has been on it.
     pub fn progress(&self, agent: &Agent, errand: &Errand) -> Progress {
-        let is_crowded_out = self.has_settled && (agent.company.is_behind_settled || agent.company.is_goal_taken);
+        let is_crowded_out = self.is_resting && agent.company.is_touching;
         match self.errand.filter(|known| known.is_like(errand)) {
             Some(_) if self.no_way || self.question.is_none() => Progress::Unreachable,
             Some(_) if is_crowded_out && matches!(errand.target, Target::Point(_)) => Progress::Arrived,
@@ -126,7 +130,7 @@ impl Pilot {
     }
 
     pub fn route(&self, world: &World, agent: &Agent) -> Vec<Vec2> {
-        let follower = self.follower.as_ref().filter(|_| !self.has_settled);
+        let follower = self.follower.as_ref().filter(|_| !self.is_resting);
         follower.map_or(Vec::new(), |follower| follower.route(world.grid(), &agent.body))
     }
 
@@ -156,16 +160,21 @@ impl Pilot {
         let is_leaping = controls.jump || follower.is_leaping(body);
         let towards_goal = Vec2::new(final_x, end.pos.y) - agent.pos;
         let company = agent.company;
-        let is_crowded_out =
-            company.is_behind_settled || company.is_goal_taken && (self.has_settled || agent.headway.is_pressing());
+        let is_held_up = company.is_touching && agent.headway.is_pressing();
+        let is_crowded_out = company.is_behind_settled
+            || company.is_goal_taken && (self.has_settled || is_held_up)
+            || (self.has_settled && company.is_touching || is_held_up) && towards_goal.length() < agent.traits.radius;
         let is_there = follower.is_on_last_stretch() && (towards_goal.length() < 0.005 || is_crowded_out);
-        self.has_settled = !is_leaping && (is_there || self.errand.is_some_and(|errand| errand.is_done_by(agent)));
-        if self.has_settled {
+        // A take-off or a ladder can need an exact spot, which a jostling crowd would deny to all of its members.
+        let slips_through = is_leaping || agent.headway.is_pressing() && !follower.is_on_last_stretch();
+        self.is_resting = !is_leaping && (is_there || self.errand.is_some_and(|errand| errand.is_done_by(agent)));
+        if self.is_resting {
+            self.has_settled = goal.is_some();
             controls = Controls::default();
         }
         Wish {
             velocity: controls.velocity,
-            manner: match (is_leaping, self.has_settled) {
+            manner: match (slips_through, self.is_resting) {
                 (true, _) => Manner::Driven,
                 (_, true) => Manner::Resting,
                 _ => Manner::Steered,
@@ -176,7 +185,7 @@ impl Pilot {
             has_settled: self.has_settled,
             jump: controls.jump,
             stop_jump: controls.stop_jump,
-            is_leaping,
+            slips_through: slips_through && !self.is_resting,
         }
     }
 
