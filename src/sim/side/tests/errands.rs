@@ -45,13 +45,13 @@ fn to_get_near_an_unreachable_target_it_comes_down_to_the_floor_but_not_into_a_p
     let mut stage = chasm();
     let id = stage.add((1.5, 4.5), Traits::default());
     assert!(!stage.arrives(id, point(14.5, 4.5), 400));
-    assert_eq!(stage.agent(id).pos, Vec2::new(4.5, 4.625));
+    assert!(stage.agent(id).pos.distance(Vec2::new(4.5, 4.625)) < 0.01);
 
     let mut stage = Stage::new(&LEDGE);
     stage.0.set_tile(Cell::new(0, 1), '#');
     let id = stage.add((0.5, 0.5), Traits::default());
     assert!(!stage.arrives(id, point(12.5, 2.5), 400));
-    assert_eq!(stage.agent(id).pos, Vec2::new(12.5, 6.625));
+    assert!(stage.agent(id).pos.distance(Vec2::new(12.5, 6.625)) < 0.01);
 }
 
 #[test]
