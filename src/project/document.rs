@@ -15,6 +15,8 @@ use crate::diagnostic::{Diagnostic, suggest};
 pub(super) const LONGEST_NAME: usize = 100;
 /// Settings in one table.
 const MOST_SETTINGS: usize = 1_000;
+/// Words, strings, marks and gaps in one file. Each takes about 100 bytes once parsed.
+const MOST_TOKENS: usize = 2_000_000;
 
 struct Document<'a> {
     file: Arc<str>,
@@ -34,6 +36,11 @@ pub(super) struct Node<'a> {
 
 /// Parses `text`, and lets `build` make a value from its top table.
 pub(super) fn read<T>(file: &str, text: &str, build: impl FnOnce(Node) -> Option<T>) -> Parsed<T> {
+    if let Some(token) = toml_parser::Source::new(text).lex().nth(MOST_TOKENS) {
+        let line = Lines::new(text).at(token.span().start());
+        let problem = Diagnostic::error(file, Some(line), format!("the file has more than {MOST_TOKENS} TOML tokens"));
+        return Parsed::failed(problem.with_hint("place crowds with a spawn's `count`, or with the legend"));
+    }
     let document = Document { file: file.into(), text, lines: Lines::new(text), problems: RefCell::default() };
     let top = match DeTable::parse(text) {
         Ok(table) => Spanned::new(table.span(), DeValue::Table(table.into_inner())),
@@ -66,6 +73,8 @@ fn likely_slip(line: &str) -> Option<&'static str> {
         "write straight quotes (\") in place of curly ones"
     } else if line.chars().any(|c| c.is_whitespace() && !c.is_ascii()) {
         "the line holds a special space, such as a no-break space: type its spaces again"
+    } else if line.starts_with("```") {
+        "remove the lines of backticks that came with the pasted text"
     } else if line.starts_with("--") || line.starts_with("//") || line.starts_with(';') {
         "a comment starts with #"
     } else if key.is_some_and(|key| key.chars().count() <= 1 && !key.chars().any(|c| c.is_ascii_alphanumeric())) {
@@ -77,6 +86,15 @@ fn likely_slip(line: &str) -> Option<&'static str> {
     } else {
         return None;
     })
+}
+
+/// The hint for `text` in quotes that would be `wanted` without them.
+pub(super) fn hint_for_quoted(text: &str, wanted: &str) -> Option<String> {
+    let fits = match text.trim() {
+        "true" | "false" => wanted.starts_with("true"),
+        text => wanted.contains("number") && text.parse().is_ok_and(f64::is_finite),
+    };
+    fits.then(|| "leave out the quotes".to_owned())
 }
 
 impl<'a> Node<'a> {
@@ -116,7 +134,8 @@ impl<'a> Node<'a> {
     pub fn expected<T>(self, wanted: &str) -> Option<T> {
         let found = if self.is_table() { "a table".to_owned() } else { excerpt(self.source()) };
         let message = format!("`{}` must be {wanted}, not {found}", excerpt(self.key));
-        self.report(Diagnostic::error(&**self.file(), Some(self.line), message));
+        let hint = self.value.get_ref().as_str().and_then(|text| hint_for_quoted(text, wanted));
+        self.report(Diagnostic { hint, ..Diagnostic::error(&**self.file(), Some(self.line), message) });
         None
     }
 

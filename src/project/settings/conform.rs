@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::{Entry, Value};
 use crate::diagnostic::{Diagnostic, closest};
+use crate::project::document::hint_for_quoted;
 use crate::project::text::excerpt;
 
 /// `entry`'s value in the type of `default`.
@@ -78,10 +79,6 @@ pub(super) fn overlay(under: &mut Value, value: Value) {
 
 pub(super) fn mismatch(entry: &Entry, name: &str, value: &Value, wanted: &str) -> Diagnostic {
     let message = format!("`{}` must be {wanted}, not {}", excerpt(name), excerpt(&value.to_string()));
-    let is_quoted = matches!(value, Value::Text(text) if match text.trim() {
-        "true" | "false" => wanted.starts_with("true"),
-        text => wanted.starts_with("a number") && text.parse().is_ok_and(f64::is_finite),
-    });
-    let hint = is_quoted.then(|| "leave out the quotes".to_owned());
+    let hint = if let Value::Text(text) = value { hint_for_quoted(text, wanted) } else { None };
     Diagnostic { hint, ..Diagnostic::error(&*entry.file, entry.line, message) }
 }

@@ -32,6 +32,8 @@ fn mistakes_in_game_toml_get_a_line() {
         ("nav = 3", "config/game.toml:1: `nav` must be a table, not 3"),
         ("map = lab", "config/game.toml:1: invalid TOML at `map = lab`"),
         ("seed = 1\nseed = 2\n", "config/game.toml:2: invalid TOML at `seed = 2`: duplicate key"),
+        ("```toml", "config/game.toml:1:…remove the lines of backticks"),
+        ("seed = '7'", "config/game.toml:1: `seed` must be a whole number…leave out the quotes"),
         ("-- a note", "config/game.toml:1:…a comment starts with #"),
     ] {
         assert_says(&game(text).problems, message);

@@ -205,6 +205,7 @@ fn limits_are_refused_with_the_key_that_raises_them() {
     assert_says(&tiles(&".".repeat(1_025)).problems, "m.toml:1: the map is 1025 × 1 cells…`map_side`");
     let crowd = format!("tiles = '''\n{}'''\nlegend.g = 'a'", ("g".repeat(1_000) + "\n").repeat(30));
     assert_says(&map(&crowd).problems, "m.toml:22: the map has more than 20000 agents…`agents`");
+    assert_says(&room(&format!("a = [{}]", "1,".repeat(1_000_000))).problems, "m.toml:6:…2000000 TOML tokens");
     assert!(!room(&format!("a = {}", "[".repeat(100_000))).is_good());
     assert!(!room(&format!("{}a = 1", "a.".repeat(100_000))).is_good());
 }
