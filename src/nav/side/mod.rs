@@ -12,6 +12,7 @@ mod leap;
 mod ledges;
 mod links;
 mod plan;
+mod repertoire;
 mod search;
 mod space;
 #[cfg(test)]
