@@ -37,10 +37,10 @@ fn slide_piece(grid: &Grid, mut pos: Vec2, wanted: Vec2, radius: f32) -> Vec2 {
     // Two walls make a corner that stops any move; the third round is for rolling off a cell's corner.
     for _ in 0..3 {
         let Some(contact) = first_contact(grid, pos, delta, radius) else { return pos + delta };
-        if contact.time > 0.0 {
-            pos += delta * contact.time + contact.normal * GRAZE;
-        }
-        delta = (delta * (1.0 - contact.time)).reject_from_normalized(contact.normal);
+        // Stopping short by the graze leaves it exactly touching.
+        let time = (contact.time - GRAZE / contact.normal.dot(delta).abs()).max(0.0);
+        pos += delta * time;
+        delta = (delta * (1.0 - time)).reject_from_normalized(contact.normal);
         if delta.dot(wanted) <= 0.0 {
             break;
         }
@@ -155,7 +155,7 @@ fn contact_with(cell: Cell, pos: Vec2, delta: Vec2, reach: f32) -> Option<Contac
     let away = offset_from(cell, pos);
     if away.length_squared() <= reach * reach {
         let normal = away.try_normalize().unwrap_or(-delta.normalize_or_zero());
-        return (normal.dot(delta) < -1e-7).then_some(Contact { time: 0.0, normal });
+        return (normal.dot(delta) < -1e-5 * delta.length()).then_some(Contact { time: 0.0, normal });
     }
 
     // The centre meets the cell grown by `reach`: a box, but for its rounded corners.

@@ -1,11 +1,9 @@
 //! Distance fields: Dijkstra's search outwards from one cell, grown only as far as it is needed.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use glam::IVec2;
 
 use super::walker::Walker;
+use super::wavefront::Wavefront;
 use super::{Cell, Grid};
 
 /// The cost of the cheapest way to a source from each cell of a window onto the grid.
@@ -14,11 +12,9 @@ pub(crate) struct Field {
     source: Cell,
     origin: Cell,
     size: IVec2,
-    /// Row by row. Those up to `settled` are final.
+    /// Row by row. Those that the frontier has passed are final.
     distances: Vec<f32>,
-    settled: f32,
-    /// Each holds a distance's bits above a cell's row and column in the window, and so sorts by distance.
-    frontier: BinaryHeap<Reverse<u64>>,
+    frontier: Wavefront,
 }
 
 impl Field {
@@ -28,7 +24,8 @@ impl Field {
         let end = source.saturating_add(Cell::splat(reach)).min(Cell::new(grid.width(), grid.height()) - 1);
         let size = end - origin + 1;
         let distances = vec![f32::INFINITY; size.element_product() as usize];
-        let mut field = Self { walker, source, origin, size, distances, settled: 0.0, frontier: BinaryHeap::new() };
+        let frontier = Wavefront::new(walker.cheapest_step(grid));
+        let mut field = Self { walker, source, origin, size, distances, frontier };
         field.offer(source, 0.0);
         field
     }
@@ -58,7 +55,7 @@ impl Field {
     /// `None` until the field has grown over the cell.
     #[inline]
     pub fn distance(&self, cell: Cell) -> Option<f32> {
-        Some(self.distances[self.index(cell)?]).filter(|&distance| distance <= self.settled)
+        Some(self.distances[self.index(cell)?]).filter(|&distance| distance <= self.frontier.settled())
     }
 
     /// Whether it has reached every cell that it can.
@@ -68,7 +65,11 @@ impl Field {
 
     /// Grows until it covers `cell`, it has covered all within `limit`, or `nodes` run out. Returns the distance.
     pub fn grow_to(&mut self, grid: &Grid, cell: Cell, limit: f32, nodes: &mut usize) -> Option<f32> {
-        while self.distance(cell).is_none() && self.settled <= limit && *nodes > 0 && self.expand(grid, |_| 0.0) {
+        while self.distance(cell).is_none()
+            && self.frontier.settled() <= limit
+            && *nodes > 0
+            && self.expand(grid, |_| 0.0)
+        {
             *nodes -= 1;
         }
         self.distance(cell).filter(|&distance| distance <= limit)
@@ -80,11 +81,10 @@ impl Field {
     }
 
     /// Starts again with every cell that `head_start` gives a distance, of 0 or more, as a source.
-    pub(super) fn reseed(&mut self, walker: Walker, head_start: impl Fn(&Self, Cell) -> Option<f32>) {
+    pub(super) fn reseed(&mut self, grid: &Grid, walker: Walker, head_start: impl Fn(&Self, Cell) -> Option<f32>) {
         let seeds: Vec<_> = self.cells().filter_map(|cell| Some((cell, head_start(self, cell)?))).collect();
         self.distances.fill(f32::INFINITY);
-        self.frontier.clear();
-        (self.walker, self.settled) = (walker, 0.0);
+        (self.walker, self.frontier) = (walker, Wavefront::new(walker.cheapest_step(grid)));
         seeds.into_iter().for_each(|(cell, distance)| self.offer(cell, distance));
     }
 
@@ -114,14 +114,12 @@ impl Field {
     /// Settles the nearest cell of the frontier, if there is one.
     #[inline]
     fn expand(&mut self, grid: &Grid, toll: impl Fn(Cell) -> f32) -> bool {
-        while let Some(Reverse(key)) = self.frontier.pop() {
-            let distance = f32::from_bits((key >> 32) as u32);
-            let cell = self.origin + Cell::new(i32::from(key as u16), i32::from((key >> 16) as u16));
+        while let Some((distance, packed)) = self.frontier.pop() {
+            let cell = Cell::new(i32::from(packed as u16), (packed >> 16) as i32);
             if self.index(cell).is_some_and(|index| self.distances[index] == distance) {
-                self.settled = distance;
-                let (walker, leaving) = (self.walker, distance + toll(cell));
+                let (walker, least) = (self.walker, distance.next_up());
                 // Where rounding would swallow a step, the field must still slope.
-                walker.each_step(grid, cell, |next, step| self.offer(next, (leaving + step).max(distance.next_up())));
+                walker.each_step(grid, cell, |next, step| self.offer(next, (distance + step + toll(next)).max(least)));
                 return true;
             }
         }
@@ -132,8 +130,7 @@ impl Field {
     fn offer(&mut self, cell: Cell, distance: f32) {
         if let Some(index) = self.index(cell).filter(|&index| distance < self.distances[index]) {
             self.distances[index] = distance;
-            let local = (cell - self.origin).as_u64vec2();
-            self.frontier.push(Reverse(u64::from(distance.to_bits()) << 32 | local.y << 16 | local.x));
+            self.frontier.push(distance, (cell.y << 16 | cell.x) as u32);
         }
     }
 

@@ -16,6 +16,7 @@ mod terrain;
 #[cfg(test)]
 pub(crate) mod testing;
 pub(crate) mod walker;
+mod wavefront;
 
 use glam::Vec2;
 

@@ -13,20 +13,23 @@ use super::{Cell, Grid};
 /// Tiles of walking from the threat beyond which everywhere is equally safe.
 pub(crate) const HORIZON: i32 = 20;
 /// Tiles that are worth walking to end one tile further from the threat. Above 1; the higher, the bolder.
-const DARING: f32 = 1.7;
+const DARING: f32 = 1.8;
 /// Tiles round the threat that cost extra to cross, so that a way past it swings wide.
-const BERTH: f32 = 2.0;
+const BERTH: f32 = 2.5;
 
 /// The safety map round `threat`, which is on the grid, and the nodes that it took.
 pub(crate) fn safety_map(grid: &Grid, walker: Walker, threat: Cell) -> (Field, usize) {
     let as_the_crow_flies = |cell: Cell| (cell - threat).as_vec2().length();
     let mut field = Field::around(grid, Walker::SOUND, threat, HORIZON);
     let mut nodes = field.complete(grid, |_| 0.0);
-    field.reseed(walker, |field, cell| {
+    field.reseed(grid, walker, |field, cell| {
         let distance = field.distance(cell).unwrap_or_else(|| as_the_crow_flies(cell));
-        grid.fits(cell, walker.radius).then(|| DARING * (HORIZON as f32 - distance).max(0.0))
+        // Over the last two tiles danger falls only as fast as walking costs, so that the step across the horizon,
+        // which is longer in some directions, favours none of them.
+        let to_go = (HORIZON as f32 - distance).max(0.0);
+        grid.fits(cell, walker.radius).then(|| to_go + (DARING - 1.0) * (to_go - 2.0).max(0.0))
     });
-    nodes += field.complete(grid, |cell| 0.6 * (BERTH - as_the_crow_flies(cell)).max(0.0));
+    nodes += field.complete(grid, |cell| (BERTH - as_the_crow_flies(cell)).max(0.0));
     (field, nodes)
 }
 

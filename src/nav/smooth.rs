@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Grid;
-use super::walker::Walker;
+use super::walker::{SCRAPE, Walker};
 
 /// Tiles. Two points this close on one axis are on the same lane.
 pub(crate) const LANE_WIDTH: f32 = 1e-3;
@@ -49,7 +49,9 @@ pub(crate) fn farthest_ahead(grid: &Grid, walker: Walker, from: Vec2, points: &[
             missed = middle;
         }
     }
-    reached
+    // A body with momentum never stands exactly on the first point, and must not keep turning back to it.
+    let is_as_good_as_there = || from.distance(points[0]) <= SCRAPE && walker.scrapes_by(grid, from, points[1]);
+    if reached == 0 && last > 0 && is_as_good_as_there() { 1 } else { reached }
 }
 
 /// The last of the leading points that share a row or a column with `from`.

@@ -8,6 +8,9 @@ use super::body::{POINT_RADIUS, is_clear};
 use super::clearance::span_of;
 use super::{Cell, Grid, PathOptions, cell_of};
 
+/// Tiles by which a line may pass too close to a wall for a body that is already following it.
+pub(crate) const SCRAPE: f32 = 0.15;
+
 /// The straight steps, then the diagonal ones. Diagonal `i` lies between straight `i` and the next.
 const STEPS: [Cell; 8] = [
     Cell::new(1, 0),
@@ -91,6 +94,10 @@ impl Walker {
         }
     }
 
+    pub fn cheapest_step(self, grid: &Grid) -> f32 {
+        if self.pays_costs { grid.lowest_cost() } else { 1.0 }
+    }
+
     /// How many times slower than on plain floor a body at `pos` is.
     #[inline]
     pub fn cost_at(self, grid: &Grid, pos: Vec2) -> f32 {
@@ -119,6 +126,11 @@ impl Walker {
             crossing[axis] += 1.0 / delta[axis].abs();
         }
         cost * delta.length()
+    }
+
+    /// Whether the body gets from `a` to `b` by heading straight there, at worst sliding off a corner on the way.
+    pub fn scrapes_by(self, grid: &Grid, a: Vec2, b: Vec2) -> bool {
+        is_clear(grid, a, b, self.radius - SCRAPE.min(self.radius / 2.0))
     }
 
     /// Whether the body fits along the line from `a` to `b`, and that costs no more than `other_way`.

@@ -59,6 +59,7 @@ impl<T> IdMap<T> {
         debug_assert!(self.ids.last().is_none_or(|&last| last < id));
         self.slots.insert(id, self.ids.len() as u32);
         self.ids.push(id);
+        make_room(&mut self.values, self.ids.len());
         self.values.push(value);
     }
 
@@ -95,5 +96,13 @@ impl<T> IdMap<T> {
 
     pub fn values_mut(&mut self) -> &mut [T] {
         &mut self.values
+    }
+}
+
+/// Lets a list with an entry for each agent hold `len` of them. It grows by an eighth, since doubling would leave
+/// nearly half of a horde's memory unused.
+pub(super) fn make_room<T>(list: &mut Vec<T>, len: usize) {
+    if len > list.capacity() {
+        list.reserve_exact(len.max(list.capacity() + list.capacity() / 8 + 8) - list.len());
     }
 }

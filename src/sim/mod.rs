@@ -13,6 +13,8 @@ mod senses;
 mod shots;
 mod side;
 mod spatial;
+#[cfg(test)]
+mod tests;
 mod tick;
 mod traits;
 mod wish;

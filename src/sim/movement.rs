@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::commands::Request;
 use super::crowd::Crowd;
-use super::wish::Wish;
+use super::wish::{Manner, Wish};
 use super::{Agent, DT, Navigator, World};
 use crate::nav::Grid;
 use crate::nav::body::slide;
@@ -59,6 +59,11 @@ impl Movement {
 fn walk(grid: &Grid, agent: &mut Agent, wish: &Wish, allowed: Vec2) {
     let velocity = match agent.traits.acceleration {
         _ if agent.is_pushed() => agent.push.velocity,
+        Some(acceleration) if wish.manner == Manner::Steered && !agent.traits.diagonal => {
+            // It keeps to its lane, so what speed it had across the lane is lost.
+            let along = wish.velocity.normalize_or_zero();
+            (along * agent.vel.dot(along)).move_towards(allowed, acceleration * DT)
+        }
         Some(acceleration) => agent.vel.move_towards(allowed, acceleration * DT),
         None => allowed,
     };

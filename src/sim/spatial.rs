@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec2};
 
+use super::id_map::make_room;
 use super::{Agent, Life};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +25,10 @@ pub(super) struct SpatialIndex {
     /// Where each bucket starts in `entries`, and then where the last one ends.
     starts: Vec<u32>,
     entries: Vec<Entry>,
+    /// The same in slot order, while they are being sorted.
+    unsorted: Vec<Entry>,
     largest_radius: f32,
+    least_solid_radius: f32,
 }
 
 impl SpatialIndex {
@@ -33,21 +37,30 @@ impl SpatialIndex {
 
     /// Indexes every agent that is not gone.
     pub fn rebuild(&mut self, agents: &[Agent]) {
-        let present = || agents.iter().enumerate().filter(|(_, agent)| agent.life != Life::Gone);
-        let (mut count, mut radii) = (0_usize, 0.0);
-        self.largest_radius = 0.0;
-        for (_, agent) in present() {
-            count += 1;
-            radii += agent.traits.radius;
-            self.largest_radius = self.largest_radius.max(agent.traits.radius);
+        self.unsorted.clear();
+        make_room(&mut self.unsorted, agents.len());
+        (self.largest_radius, self.least_solid_radius) = (0.0, f32::INFINITY);
+        let mut radii = 0.0;
+        for (slot, agent) in agents.iter().enumerate().filter(|(_, agent)| agent.life != Life::Gone) {
+            let radius = agent.traits.radius;
+            let solid_radius = if agent.alive() && agent.traits.solid { radius } else { 0.0 };
+            self.unsorted.push(Entry { pos: agent.pos, solid_radius, slot: slot as u32 });
+            radii += radius;
+            if radius > self.largest_radius {
+                self.largest_radius = radius;
+            }
+            if solid_radius > 0.0 && radius < self.least_solid_radius {
+                self.least_solid_radius = radius;
+            }
         }
+        let count = self.unsorted.len();
         self.side = (count.isqrt() + 1).next_power_of_two().max(8) as i32;
         self.buckets_per_tile = 1.0 / (Self::BUCKET_RADII * radii / count.max(1) as f32).max(0.25);
 
         self.starts.clear();
         self.starts.resize((self.side * self.side) as usize + 1, 0);
-        for (_, agent) in present() {
-            let bucket = self.bucket(agent.pos);
+        for entry in &self.unsorted {
+            let bucket = self.bucket(entry.pos);
             self.starts[bucket] += 1;
         }
         let mut end = 0;
@@ -57,11 +70,10 @@ impl SpatialIndex {
         }
         // Filling each bucket from its end leaves `starts` at the starts, and the buckets in slot order.
         self.entries.resize(count, Entry::default());
-        for (slot, agent) in present().rev() {
-            let bucket = self.bucket(agent.pos);
+        for entry in self.unsorted.iter().rev() {
+            let bucket = self.bucket(entry.pos);
             self.starts[bucket] -= 1;
-            let solid_radius = if agent.alive() && agent.traits.solid { agent.traits.radius } else { 0.0 };
-            self.entries[self.starts[bucket] as usize] = Entry { pos: agent.pos, solid_radius, slot: slot as u32 };
+            self.entries[self.starts[bucket] as usize] = *entry;
         }
     }
 
@@ -71,6 +83,10 @@ impl SpatialIndex {
 
     pub fn largest_radius(&self) -> f32 {
         self.largest_radius
+    }
+
+    pub fn least_solid_radius(&self) -> f32 {
+        self.least_solid_radius
     }
 
     /// Visits every entry in the box from `low` to `high`, and some others, once each. They come as runs of

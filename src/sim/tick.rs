@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::commands::Request;
+use super::id_map::make_room;
 use super::movement::Movement;
 use super::{AgentId, Commands, Level, Life, Navigator, Spawn, Traits, World};
 use crate::nav::Cell;
@@ -45,12 +46,15 @@ impl Sim {
 
     pub fn think(&mut self, brain: &mut dyn Brain) {
         self.world.refresh_index();
+        make_room(&mut self.commands.requests, self.world.agents.len());
         brain.think(&self.world, &mut self.navigator, &mut self.commands);
+        // The spawns of a whole level need far more room than any later tick.
+        self.world.happenings.shrink_to(4 * self.world.happenings.len() + 1024);
         self.world.happenings.clear();
     }
 
-    /// Turns intents into velocities, spending about `node_budget` nodes on searches.
-    pub fn navigate(&mut self, node_budget: usize) {
+    /// Turns intents into velocities, spending about `node_budget` nodes on searches. Returns how many it spent.
+    pub fn navigate(&mut self, node_budget: usize) -> usize {
         self.requests.clear();
         self.requests.resize(self.world.agents.len(), Request::default());
         for (id, asked) in self.commands.requests.drain(..) {
@@ -67,7 +71,7 @@ impl Sim {
                 agent.push = push;
             }
         }
-        self.navigator.navigate(&self.world, &self.requests, node_budget);
+        self.navigator.navigate(&self.world, &self.requests, node_budget)
     }
 
     /// Ends the tick: movement, shots, damage and healing, deaths, tile changes, spawns.

@@ -86,7 +86,7 @@ impl World {
     }
 
     /// In id order, with those that have just gone.
-    pub fn agents(&self) -> impl ExactSizeIterator<Item = &Agent> {
+    pub fn agents(&self) -> std::slice::Iter<'_, Agent> {
         self.agents.values().iter()
     }
 

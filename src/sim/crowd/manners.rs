@@ -14,6 +14,8 @@ use crate::sim::{Agent, DT, World};
 const CUSHION: f32 = 0.12;
 /// The gap within which it counts as touching another, in its own radii.
 const TOUCH: f32 = 0.3;
+/// How much of its own heading an agent keeps while it steps round another.
+const LEAN: f32 = 0.8;
 /// How many others an agent gives way to at once. Six of its own size fit round it.
 const MOST_LIMITS: usize = 8;
 
@@ -60,8 +62,10 @@ impl<'a> Meeting<'a> {
             != holds_its_ground(self.theirs, self.other.id, self.mine)
         {
             Some(if holds_its_ground(self.mine, self.me.id, self.theirs) { 0.0 } else { 1.0 })
-        } else if self.is_queue() {
+        } else if self.is_queue() && !self.mine.has_settled {
             Some(if self.is_behind() { 0.8 } else { 0.2 })
+        } else if self.mine.has_settled != self.theirs.has_settled {
+            Some(if self.mine.has_settled { 0.9 } else { 0.1 })
         } else {
             Some(0.5)
         }
@@ -81,12 +85,12 @@ impl<'a> Meeting<'a> {
 
     #[inline]
     fn is_queue(&self) -> bool {
-        if self.have_one_goal() {
-            return self.mine.has_settled == self.theirs.has_settled;
-        }
-        self.mine.manner == Manner::Steered
-            && self.theirs.manner == Manner::Steered
-            && self.mine.velocity.dot(self.theirs.velocity) > 0.0
+        let is_same_way = || {
+            self.mine.manner == Manner::Steered
+                && self.theirs.manner == Manner::Steered
+                && self.mine.velocity.dot(self.theirs.velocity) > 0.0
+        };
+        self.mine.has_settled == self.theirs.has_settled && (self.have_one_goal() || is_same_way())
     }
 
     /// In a queue, whether the other comes first. Of any two, exactly one does.
@@ -133,6 +137,9 @@ pub(super) fn give_way(
     let (heading, speed) = mine.velocity.normalize_and_length();
     let mut limits = Limits::default();
     let mut obstacle = None::<(f32, usize)>;
+    // On the left and on the right. Stepping round two that stand either side of its line would lead from one to the other.
+    let mut is_hemmed_in = [false; 2];
+    let mut is_standing_aside = false;
 
     for other in neighbours {
         let meeting = Meeting::of(agents, wishes, slot, other);
@@ -154,14 +161,25 @@ pub(super) fn give_way(
         } else if meeting.is_queue() {
             meeting.is_behind()
         } else if is_on_goal(me, mine, meeting.other) {
-            company.is_goal_taken |= touches;
+            let is_only_passing = matches!(meeting.theirs.manner, Manner::Steered | Manner::Resting)
+                && meeting.theirs.remaining > CUSHION * radius;
+            company.is_goal_taken |= touches && !is_only_passing;
             false
+        } else if mine.has_settled && !meeting.theirs.has_settled && meeting.theirs.manner == Manner::Steered {
+            // Shouldered off its place, it lets the other by before it goes back.
+            is_standing_aside |= touches && meeting.theirs.velocity.dot(towards) < 0.0;
+            true
         } else {
-            let is_in_the_way = heading.dot(offset) > 0.0 && heading.perp_dot(offset).abs() < reach;
-            if is_in_the_way && obstacle.is_none_or(|(nearest, _)| gap < nearest) {
-                obstacle = Some((gap, other));
+            let to_the_right = heading.perp_dot(offset);
+            if heading.dot(offset) > 0.0 && to_the_right.abs() < reach {
+                if obstacle.is_none_or(|(nearest, _)| gap < nearest) {
+                    obstacle = Some((gap, other));
+                }
+                is_hemmed_in[usize::from(to_the_right > 0.0)] |=
+                    meeting.theirs.manner != Manner::Steered || meeting.theirs.has_settled;
             }
-            !me.headway.is_pressing() || meeting.other.traits.speed == 0.0
+            let yields = meeting.theirs.has_settled && !mine.has_settled;
+            !(me.headway.is_pressing() || yields) || meeting.other.traits.speed == 0.0
         };
         if gives_way {
             let leaving = (meeting.other.pos - meeting.other.previous_pos).dot(towards).max(0.0);
@@ -169,11 +187,13 @@ pub(super) fn give_way(
         }
     }
 
-    let velocity = match obstacle {
-        _ if speed == 0.0 => Vec2::ZERO,
+    let velocity = match obstacle.filter(|_| is_hemmed_in != [true; 2]) {
+        _ if speed == 0.0 || is_standing_aside => Vec2::ZERO,
         _ if !me.traits.diagonal || world.is_grounded(me) => limits.shortened(mine.velocity),
         Some((_, other)) => {
-            limits.nearest_to(sidestep(world, heading, &Meeting::of(agents, wishes, slot, other)) * speed)
+            // Leaning onwards keeps a change of side from being a turn on its heel.
+            let aside = sidestep(world, heading, &Meeting::of(agents, wishes, slot, other));
+            limits.nearest_to((aside + heading * LEAN).normalize_or(heading) * speed)
         }
         None => limits.nearest_to(mine.velocity),
     };

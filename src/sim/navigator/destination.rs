@@ -16,6 +16,7 @@ const TOUCHING: f32 = 0.04;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Destination {
+    pub asked: Target,
     /// The agent's own cell.
     pub start: Cell,
     /// Connects to `start`.
@@ -58,9 +59,9 @@ impl Destinations {
 
     /// `None` when the target is gone, or the agent is too wide for where it stands.
     #[inline]
-    pub fn resolve(&mut self, world: &World, agent: &Agent, target: Target) -> Option<Destination> {
+    pub fn resolve(&mut self, world: &World, agent: &Agent, asked: Target) -> Option<Destination> {
         let (grid, walker) = (&**world.grid(), agent.walker());
-        let (target, other) = match target {
+        let (target, other) = match asked {
             Target::Point(point) => (point, None),
             Target::Agent(id) => {
                 world.agent(id).filter(|other| other.life != Life::Gone).map(|it| (it.pos, Some(it)))?
@@ -73,9 +74,12 @@ impl Destinations {
         // Another agent that is at least as wide is clear of the walls already.
         let is_clear = other.is_some_and(|other| other.traits.radius >= walker.radius);
         let place = if is_clear { Some(target) } else { eased_out(grid, target, walker.radius) };
-        let reached = place
-            .and_then(|place| Some((walker.cell_at(grid, place)?, place)))
-            .filter(|&(cell, _)| walker.region(grid, cell) == Some(region));
+        let connects = |&(cell, _): &(Cell, Vec2)| walker.region(grid, cell) == Some(region);
+        let reached =
+            place.and_then(|place| Some((walker.cell_at(grid, place)?, place))).filter(connects).or_else(|| {
+                let cell = grid.stand_cell(target, walker.radius);
+                Some((cell, grid.stand_point(cell, walker.radius))).filter(connects)
+            });
         let (cell, point) = match reached {
             Some((cell, place)) if walker.diagonal => (cell, place),
             Some((cell, _)) => (cell, grid.stand_point(cell, walker.radius)),
@@ -87,7 +91,7 @@ impl Destinations {
         let is_reachable = reached.is_some()
             || (other.is_some() && point.distance(target).min(agent.pos.distance(target)) <= touch + TOUCHING);
         let goal = other.map_or(Goal::cell(cell), |other| Goal::Agent(other.id));
-        Some(Destination { start, cell, point, target, touch, is_reachable, goal })
+        Some(Destination { asked, start, cell, point, target, touch, is_reachable, goal })
     }
 
     fn nearest(&mut self, grid: &Grid, walker: Walker, start: Cell, region: u32, goal: Cell) -> Cell {

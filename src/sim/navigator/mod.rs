@@ -17,6 +17,7 @@ use self::shared::SharedFields;
 use self::travel::Gatherings;
 use self::way::Way;
 use super::commands::Request;
+use super::id_map::make_room;
 use super::side::SideNavigator;
 use super::wish::Wish;
 use super::{Agent, AgentId, Intent, Level, Life, Target, World};
@@ -154,17 +155,19 @@ impl Navigator {
         &self.wishes
     }
 
-    pub(super) fn navigate(&mut self, world: &World, requests: &[Request], node_budget: usize) {
+    pub(super) fn navigate(&mut self, world: &World, requests: &[Request], node_budget: usize) -> usize {
+        make_room(&mut self.plans, requests.len());
         self.plans.resize_with(requests.len(), Plan::default);
         self.shared.start_tick(world.tick(), node_budget);
         self.gatherings.start_tick();
         self.side.plan(world, requests, node_budget);
         self.wishes.clear();
+        make_room(&mut self.wishes, requests.len());
         for (slot, request) in requests.iter().enumerate() {
             let wish = self.wish_of(world, slot, request.intent);
             self.wishes.push(wish);
         }
-        self.serve_queue(world, node_budget);
+        self.serve_queue(world, node_budget)
     }
 
     fn wish_of(&mut self, world: &World, slot: usize, intent: Option<Intent>) -> Wish {

@@ -85,7 +85,7 @@ fn pace(grid: &Grid, agent: &Agent, beat: &mut Beat, speed: f32) -> Wish {
         _ => Pacing::new(agent.pos, nearest_axis(agent.facing)),
     };
     let speed = ground_speed(grid, agent, speed);
-    let needed = agent.traits.acceleration.map_or(0.0, |acceleration| (speed * speed / (2.0 * acceleration)).min(64.0));
+    let needed = agent.traits.acceleration.map_or(0.0, |acceleration| (speed * speed / acceleration).min(64.0));
     let needed = needed + speed * DT + AT_WALL;
 
     let mut room = pacing.room(grid, agent, needed);

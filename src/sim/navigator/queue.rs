@@ -13,7 +13,7 @@ use super::{Navigator, Task};
 use crate::nav::smooth::pull_straight;
 use crate::nav::{Cell, Grid, Path, Pathfinder};
 use crate::sim::wish::Wish;
-use crate::sim::{Agent, AgentId, World};
+use crate::sim::{Agent, AgentId, Target, World};
 
 /// The fewest agents with one goal that get a field rather than a search each.
 const CROWD: u32 = 8;
@@ -22,6 +22,8 @@ const CELLS_PER_SEARCH: f32 = 400.0;
 /// What it costs, in nodes, to take up an agent's request, and to pull straight each cell of its path.
 const NODES_PER_TURN: usize = 8;
 const NODES_PER_PATH_CELL: usize = 1;
+/// Agents for whom an empty queue keeps its memory.
+const KEPT_ROOM: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct Queue {
@@ -42,7 +44,7 @@ struct Need {
     slot: u32,
     speed: f32,
     /// Without one, it needs a safety map.
-    destination: Option<Destination>,
+    target: Option<Target>,
 }
 
 struct Search {
@@ -61,14 +63,15 @@ enum Turn {
 
 impl Navigator {
     /// Asks for a search. The agent must ask again in each tick until it is served.
-    pub(super) fn enqueue(&mut self, slot: usize, agent: &Agent, speed: f32, destination: Option<Destination>) {
+    pub(super) fn enqueue(&mut self, slot: usize, agent: &Agent, speed: f32, target: Option<Target>) {
         if !std::mem::replace(&mut self.plans[slot].is_queued, true) {
             self.queue.waiting.push_back(agent.id);
         }
-        self.queue.needs.push(Need { slot: slot as u32, speed, destination });
+        self.queue.needs.push(Need { slot: slot as u32, speed, target });
     }
 
-    pub(super) fn serve_queue(&mut self, world: &World, node_budget: usize) {
+    /// Returns the nodes that it spent.
+    pub(super) fn serve_queue(&mut self, world: &World, node_budget: usize) -> usize {
         let mut nodes = node_budget.max(1);
         self.queue.demand.clear();
         for _ in 0..self.queue.waiting.len() {
@@ -92,13 +95,21 @@ impl Navigator {
                 }
             }
         }
+        // A whole crowd may wait at once, but seldom does.
         self.queue.needs.clear();
+        if self.queue.waiting.is_empty() {
+            self.queue.needs.shrink_to(KEPT_ROOM);
+            self.queue.waiting.shrink_to(KEPT_ROOM);
+            self.queue.awaited.shrink_to(KEPT_ROOM);
+        }
+        node_budget.max(1) - nodes
     }
 
     fn take_turn(&mut self, world: &World, need: Need, nodes: &mut usize) -> Turn {
         let slot = need.slot as usize;
         let agent = &world.agents.values()[slot];
-        let turn = match &need.destination {
+        let destination = need.target.and_then(|target| self.destinations.resolve(world, agent, target));
+        let turn = match &destination {
             Some(destination) => self.find_way(world, slot, destination, nodes),
             None => {
                 self.shared.make_safety_map(world.grid(), agent.walker(), self.plans[slot].way.wanted, nodes);
@@ -109,7 +120,7 @@ impl Navigator {
         if matches!(turn, Turn::Served) {
             // It sets off in the same tick.
             *nodes = nodes.saturating_sub(NODES_PER_TURN);
-            let room = need.destination.map_or(f32::INFINITY, |destination| destination.room(agent));
+            let room = destination.map_or(f32::INFINITY, |destination| destination.room(agent));
             let Wish { velocity, manner, remaining, .. } =
                 self.plans[slot].way.follow(world.grid(), agent, need.speed, room);
             self.wishes[slot] = Wish { velocity, manner, remaining, ..self.wishes[slot] };

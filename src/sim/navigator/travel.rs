@@ -17,6 +17,8 @@ const FAR: f32 = 24.0;
 const NEAR: f32 = 6.0;
 /// How far a goal may move, as a share of the way to it, before that way is out of date.
 pub(super) const DRIFT: f32 = 0.125;
+/// Ticks of getting no further into those who have its goal, after which an agent settles for where it is.
+const PATIENCE_TICKS: u16 = 30;
 /// Tiles that a goal may move before the crowd round it sets off again.
 const GATHERING_DRIFT: f32 = 1.0;
 /// How far out from the middle of a crowd a newcomer stops, where the crowd's edge is at about 1.1. Pressing in
@@ -60,13 +62,14 @@ impl Navigator {
         let plan = &mut self.plans[slot];
         plan.settled_at =
             plan.settled_at.filter(|at| at.distance_squared(destination.point) <= GATHERING_DRIFT.powi(2));
+        let has_done_its_best = plan.settled_at.is_some() || agent.headway.stalled >= PATIENCE_TICKS;
         let is_crowded_out = agent.company.is_behind_settled
             && plan.way.wanted == destination.cell
-            && (plan.settled_at.is_some()
+            && (has_done_its_best
                 || plan.way.next.is_some()
                     && plan.way.remaining(agent.pos)
                         <= destination.touch + self.gatherings.reach(destination.goal, agent.traits.radius));
-        let is_shut_out = agent.company.is_goal_taken && (plan.settled_at.is_some() || agent.headway.is_pressing());
+        let is_shut_out = agent.company.is_goal_taken && has_done_its_best;
 
         let wish = if destination.is_reached_by(agent) || is_crowded_out || is_shut_out {
             plan.way.clear();
@@ -110,7 +113,7 @@ impl Navigator {
         }
         let wish = way.follow(grid, agent, speed, destination.room(agent));
         if way.source == Source::None {
-            self.enqueue(slot, agent, speed, Some(*destination));
+            self.enqueue(slot, agent, speed, Some(destination.asked));
         }
         wish
     }
@@ -136,7 +139,13 @@ impl Navigator {
         if way.source == Source::Search && way.planned.1 == grid.revision() && !way.is_running_out(agent, speed) {
             way.cut_corner(grid, agent);
             let drift = (destination.cell - way.planned.0).as_vec2().length();
-            let is_on_course = way.next.is_some_and(|next| is_clear(grid, pos, next, walker.radius));
+            let is_on_course = way.next.is_some_and(|next| {
+                if agent.headway.is_pressing() {
+                    is_clear(grid, pos, next, walker.radius)
+                } else {
+                    walker.scrapes_by(grid, pos, next)
+                }
+            });
             if is_on_course && drift <= DRIFT * way.remaining(pos) {
                 return;
             }

@@ -3,12 +3,15 @@
 use glam::Vec2;
 
 use crate::nav::smooth::{LANE_WIDTH, farthest_ahead};
+use crate::nav::walker::SCRAPE;
 use crate::nav::{Cell, Grid};
 use crate::sim::wish::{Manner, Wish};
 use crate::sim::{Agent, DT, MAX_SPEED};
 
 /// Tiles from a turning point within which an agent cuts the corner as soon as it can.
 const CORNER: f32 = 0.4;
+/// The share of its acceleration that an agent plans to brake with. The rest is for steering meanwhile.
+const BRAKING: f32 = 0.8;
 /// Cells of a field that an agent reads ahead.
 const LOOK_AHEAD: usize = 8;
 
@@ -103,8 +106,13 @@ impl Way {
         let (Some(next), Some(&after)) = (self.next, self.later.last()) else { return };
         let walker = agent.walker();
         let by_way_of_it = || walker.line_cost(grid, agent.pos, next) + walker.line_cost(grid, next, after);
+        let is_carried_past = || {
+            agent.pos.distance(next) <= SCRAPE
+                && (agent.traits.acceleration.is_some() || agent.company.is_touching)
+                && walker.scrapes_by(grid, agent.pos, after)
+        };
         if agent.pos.distance(next) <= LANE_WIDTH
-            || (walker.diagonal && walker.is_shortcut(grid, agent.pos, after, by_way_of_it))
+            || (walker.diagonal && (walker.is_shortcut(grid, agent.pos, after, by_way_of_it) || is_carried_past()))
         {
             self.beyond = (self.beyond - next.distance(after)).max(0.0);
             self.next = self.later.pop();
@@ -144,7 +152,7 @@ pub(super) fn stopping_speed(agent: &Agent, room: f32) -> f32 {
     let in_one_tick = room.max(0.0) / DT;
     agent.traits.acceleration.map_or(in_one_tick, |acceleration| {
         // Speeds that fall by `loss` in each of `ticks` more ticks must add up to `in_one_tick`.
-        let loss = (acceleration * DT).max(1e-9);
+        let loss = (acceleration * BRAKING * DT).max(1e-9);
         let ticks = (((1.0 + 8.0 * in_one_tick / loss).sqrt() - 1.0) / 2.0).floor();
         in_one_tick / (ticks + 1.0) + loss * ticks / 2.0
     })
