@@ -1,0 +1,47 @@
+//! Compiles a file, and tells people who write another Lua what Luau wants instead.
+
+use mlua::chunk::Compiler;
+
+use crate::diagnostic::Diagnostic;
+
+/// Globals whose fields change, and so must not be cached when a file loads.
+const LIVE_GLOBALS: [&str; 4] = ["player", "world", "input", "grid"];
+
+/// What a line contains, and what to write in its place. The first match wins.
+const HABITS: [(&[&str], &str); 10] = [
+    (&["goto ", "::"], "Luau has no `goto`; write `continue`, `break` or an early `return`"),
+    (&["<const>", "<close>"], "Luau has no `<const>` or `<close>`; write a plain `local`"),
+    (&["!="], "write `~=` for not equal"),
+    (&["&&"], "write `and` in place of `&&`"),
+    (&["||"], "write `or` in place of `||`"),
+    (&["&", "|", "<<", ">>", " ~ "], "Luau has no bitwise operators; write bit32.band, bor, bxor, lshift or rshift"),
+    (&["!"], "write `not` in place of `!`"),
+    (&["++"], "write `x = x + 1`"),
+    (&["“", "”", "‘", "’"], "replace the curly quotes with straight ones"),
+    (&["\u{a0}"], "replace the no-break spaces on this line with plain ones"),
+];
+
+pub(super) fn compile(path: &str, text: &str) -> Result<Vec<u8>, Diagnostic> {
+    let compiler =
+        Compiler::new().set_mutable_globals(LIVE_GLOBALS).set_vector_ctor("vec").set_disabled_builtins(["math.atan"]);
+    compiler.compile(text).map_err(|error| {
+        let report = match error {
+            mlua::Error::SyntaxError { message, .. } => message,
+            other => other.to_string(),
+        };
+        let split =
+            report.trim_start_matches(':').split_once(": ").and_then(|(line, rest)| Some((line.parse().ok()?, rest)));
+        let Some((line, message)) = split else { return Diagnostic::error(path, None, report) };
+        let source = text.lines().nth(line as usize - 1).unwrap_or_default();
+        Diagnostic { hint: habit_in(source).map(str::to_owned), ..Diagnostic::error(path, Some(line), message) }
+    })
+}
+
+fn habit_in(line: &str) -> Option<&'static str> {
+    if line.trim_start().starts_with("//") || line.trim_start().starts_with('#') {
+        return Some("a comment starts with `--`");
+    }
+    let outside_strings: String = line.split('"').step_by(2).collect();
+    let code = outside_strings.split("--").next()?;
+    HABITS.iter().find(|(signs, _)| signs.iter().any(|sign| code.contains(sign))).map(|(_, advice)| *advice)
+}

@@ -1,0 +1,156 @@
+//! Catches a Lua error with the calls that led to it, and turns it into a diagnostic in the user's terms.
+
+use super::guard::Trip;
+use super::handle;
+use super::host::Cx;
+use super::raw::{Frame, Val};
+use super::value::{describe, lossy};
+use crate::diagnostic::{Diagnostic, closest};
+use crate::project::Limits;
+
+/// How the chunks of the engine's own Lua are named.
+pub(super) const ENGINE_PREFIX: &str = "foesmith/";
+const MOST_FRAMES: usize = 12;
+const LONGEST_MESSAGE: usize = 1000;
+/// Luau's own words.
+const OUT_OF_MEMORY: &str = "not enough memory";
+const LIMIT_MESSAGE: &str = "a limit was passed";
+
+#[derive(Debug, Default)]
+pub(super) struct Failure {
+    pub message: String,
+    /// Those in users' files, innermost first.
+    frames: Vec<Frame>,
+    pub trip: Option<Trip>,
+}
+
+impl Frame {
+    pub fn is_users(&self) -> bool {
+        !self.file.starts_with(ENGINE_PREFIX)
+    }
+}
+
+fn capture(cx: &mut Cx<'_>, message: String, thread: Val<'_>) {
+    let frames = cx.stack.frames(thread).filter(Frame::is_users).take(MOST_FRAMES).collect();
+    cx.host.failure = Some(Failure { message, frames, trip: None });
+}
+
+/// `caught(error, thread)`: the error handler. An error that is passed outwards keeps the place where it began.
+pub(super) fn caught(cx: &mut Cx<'_>) -> Result<usize, String> {
+    let error = cx.stack.get(1);
+    let message = if let Val::Text(bytes) = error { lossy(bytes, LONGEST_MESSAGE) } else { describe(cx, error) };
+    if cx.host.failure.as_ref().is_none_or(|known| known.message != message) {
+        capture(cx, message, cx.stack.get(2));
+    }
+    cx.stack.push(error);
+    Ok(1)
+}
+
+/// Raised at every step once the guard has tripped.
+pub(super) fn interrupted(cx: &mut Cx<'_>) -> Result<usize, String> {
+    if cx.host.failure.as_ref().is_none_or(|known| known.message != LIMIT_MESSAGE) {
+        capture(cx, LIMIT_MESSAGE.into(), Val::Nil);
+    }
+    Err(LIMIT_MESSAGE.into())
+}
+
+impl Failure {
+    pub fn from_message(message: String) -> Self {
+        Self { message, ..Self::default() }
+    }
+
+    pub fn because(self, trip: Option<Trip>) -> Self {
+        Self { trip, ..self }
+    }
+
+    pub fn out_of_memory() -> Self {
+        Self::from_message(OUT_OF_MEMORY.into())
+    }
+
+    pub fn is_out_of_memory(&self) -> bool {
+        self.message.ends_with(OUT_OF_MEMORY)
+    }
+
+    /// Whether every agent of the script must stop, because each would cost as much to fail.
+    pub fn is_over_a_limit(&self) -> bool {
+        self.trip.is_some() || self.is_out_of_memory() || self.message.ends_with("stack overflow")
+    }
+
+    /// `file` and `line` stand in when no user's code was running. `context` heads the traceback.
+    pub fn diagnostic(&self, limits: &Limits, file: &str, line: Option<u32>, context: Option<String>) -> Diagnostic {
+        let (stated, text) = split_place(&self.message);
+        let (file, line) = match (stated.filter(|(file, _)| !file.starts_with(ENGINE_PREFIX)), self.frames.first()) {
+            (Some((file, line)), _) => (file, Some(line)),
+            (None, Some(frame)) => (frame.file.as_str(), Some(frame.line)),
+            (None, None) => (file, line),
+        };
+        let (message, hint) = self.explain(text, limits);
+        let calls = self.frames.iter().map(|frame| match &frame.function {
+            Some(function) => format!("{}:{} in {function}", frame.file, frame.line),
+            None => format!("{}:{}", frame.file, frame.line),
+        });
+        let lines: Vec<String> = context.into_iter().chain(calls).collect();
+        let traceback = (lines.len() > 1).then(|| lines.join("\n"));
+        Diagnostic { hint, traceback, ..Diagnostic::error(file, line, message) }
+    }
+
+    fn explain(&self, text: &str, limits: &Limits) -> (String, Option<String>) {
+        let limit = |message: String, cause: &str, key: &str| {
+            (message, Some(format!("look for {cause}, or raise `{key}` under [limits] in config/game.toml")))
+        };
+        match &self.trip {
+            Some(Trip::Steps) => limit(
+                format!("the script took over {} steps without a pause", limits.steps),
+                "an endless loop",
+                "steps",
+            ),
+            Some(Trip::Time) => limit(
+                format!("scripts ran for over {} s in one tick", limits.tick_seconds),
+                "slow work in a loop",
+                "tick_seconds",
+            ),
+            Some(Trip::Count(message, key)) => limit(message.clone(), "a loop or a call that repeats every tick", key),
+            None if self.is_out_of_memory() => limit(
+                format!("scripts hold over {} MB of memory", limits.memory_mb),
+                "a table or string that keeps growing",
+                "memory_mb",
+            ),
+            None => match text.split_once("; ") {
+                Some((message, hint)) => (message.to_owned(), Some(hint.to_owned())),
+                None => (text.to_owned(), hint_for(text)),
+            },
+        }
+    }
+}
+
+/// Splits `file.lua:12: text`.
+fn split_place(message: &str) -> (Option<(&str, u32)>, &str) {
+    let split = || {
+        let (file, rest) = message.split_at(message.find(".lua:")? + ".lua".len());
+        let (line, text) = rest[1..].split_once(": ")?;
+        Some((Some((file, line.parse().ok()?)), text))
+    };
+    split().unwrap_or((None, message))
+}
+
+/// What to try, for the errors that Luau raises itself.
+fn hint_for(text: &str) -> Option<String> {
+    if let Some(rest) = text.strip_prefix("attempt to call missing method '") {
+        let near = closest(rest.split('\'').next()?, handle::member_names());
+        return Some(near.map_or("docs/api.md lists the methods".into(), |near| format!("did you mean `{near}`?")));
+    }
+    let hint = if text.contains("readonly table") {
+        "change a setting with `self:set(key, value)`, and keep your own values in `self` or `world.shared`"
+    } else if text.ends_with("stack overflow") {
+        "look for a function that calls itself without end"
+    } else if text.starts_with("attempt to perform arithmetic") && text.contains("vector") && !text.contains("nil") {
+        "vectors add to vectors and multiply by numbers, and an agent's position is `agent.pos`"
+    } else if text.starts_with("attempt to yield") {
+        "wait in the `run` itself, and not in a function given to `table.sort` or a metamethod"
+    } else if text.starts_with("attempt to") && text.contains("nil") {
+        "check the spelling, and give a field of `self` a first value under `memory`"
+    } else {
+        return None;
+    };
+    Some(hint.into())
+}

@@ -1,0 +1,164 @@
+//! The native functions that the engine's own Lua calls. Scripts cannot reach them.
+
+use super::host::{Cx, Note};
+use super::mind::Change;
+use super::raw::{Native, Val};
+use super::{explain, failure, handle, strict};
+use crate::diagnostic::Diagnostic;
+use crate::sim::AgentId;
+
+pub(super) const HOOKS: [(&str, Native); 21] = [
+    ("begin", begin),
+    ("attach", attach),
+    ("handle", handle_of),
+    ("set_state", set_state),
+    ("changed", changed),
+    ("endless_chain", endless_chain),
+    ("charge", charge),
+    ("order_keys", order_keys),
+    ("note_requirement", note_requirement),
+    ("test_passed", super::scenario::passed),
+    ("test_body", super::scenario::body),
+    ("caught", failure::caught),
+    ("unknown_global", strict::unknown_global),
+    ("new_global", strict::new_global),
+    ("explain", explain::open),
+    ("consider", explain::consider),
+    ("conclude", explain::conclude),
+    ("explain_wait", explain::wait),
+    ("explain_event", explain::event),
+    ("keep_events", explain::keep_events),
+    ("keep_scores", explain::keep_scores),
+];
+
+type Pushed = Result<usize, String>;
+
+fn index_at(cx: &Cx<'_>, position: usize) -> Option<usize> {
+    cx.stack.get(position).as_number().map(|number| number as usize)
+}
+
+fn id_at(cx: &Cx<'_>, position: usize) -> Option<AgentId> {
+    index_at(cx, position).map(|id| AgentId(id as u32))
+}
+
+/// `begin(self)`: an agent's turn starts, or with no argument a test's.
+fn begin(cx: &mut Cx<'_>) -> Pushed {
+    let host = &mut *cx.host;
+    host.current = cx.stack.agent(1);
+    host.guard.allow(host.limits.steps as u64);
+    let mind = host.current.and_then(|id| host.minds.get(id));
+    cx.stack.bill_memory_to(mind.map_or(0, |mind| mind.behaviour.memory_category));
+    if let Some(stopwatch) = &mut host.stopwatch {
+        stopwatch.switch_to(mind.map(|mind| &mind.profile.kind));
+    }
+    Ok(0)
+}
+
+/// `attach(id, memory)` returns the handle.
+fn attach(cx: &mut Cx<'_>) -> Pushed {
+    let (Some(id), Val::Table(memory)) = (id_at(cx, 1), cx.stack.get(2)) else { return Ok(0) };
+    if let Some(mind) = cx.host.minds.get_mut(id) {
+        mind.memory = memory.anchor();
+    }
+    Ok(handle::obtain(cx, id).map_or(0, |_| 1))
+}
+
+/// `handle(id)`
+fn handle_of(cx: &mut Cx<'_>) -> Pushed {
+    id_at(cx, 1).map_or_else(|| cx.stack.push(Val::Nil), |id| cx.push_handle(id));
+    Ok(1)
+}
+
+/// `set_state(self, state, since)`
+fn set_state(cx: &mut Cx<'_>) -> Pushed {
+    let (state, since) = (index_at(cx, 2).unwrap_or(0), index_at(cx, 3).map_or(cx.host.now, |tick| tick as u32));
+    if let Some(mind) = cx.stack.agent(1).and_then(|id| cx.host.minds.get_mut(id)) {
+        (mind.state, mind.since) = (state, since);
+        mind.behaviour.reached_states[state].set(true);
+    }
+    Ok(0)
+}
+
+/// `changed(self, from_name, to_state, rule)`
+fn changed(cx: &mut Cx<'_>) -> Pushed {
+    let (from, to, rule) =
+        (cx.stack.get(2).as_str().unwrap_or_default(), index_at(cx, 3).unwrap_or(0), index_at(cx, 4));
+    let (id, host) = (cx.stack.agent(1), &mut *cx.host);
+    let Some(mind) = id.and_then(|id| host.minds.get_mut(id)) else { return Ok(0) };
+    let active = mind.status().name();
+    let from = if **active == *from { active.clone() } else { from.into() };
+    let to = mind.behaviour.chart.states[to].name.clone();
+    if let Some(rule) = rule {
+        mind.behaviour.taken_rules[rule].set(true);
+    }
+    mind.note_change(Change { tick: host.now, from: from.clone(), to: to.clone(), rule });
+    host.report.notes.push((id, Note::Transition { from: from.clone(), to: to.clone() }));
+
+    let chart = &mind.behaviour.chart;
+    let (first, second) = if from < to { (from, to) } else { (to, from) };
+    if mind.flickers() && host.report.flickers.insert((chart.file.clone(), first.clone(), second.clone())) {
+        let (file, line) = rule.map_or((&chart.file, chart.states[mind.state].line), |rule| {
+            (&chart.rules[rule].file, chart.rules[rule].line)
+        });
+        let message = format!("`{first}` and `{second}` send an agent back and forth on every tick");
+        let hint = "leave a gap between the two conditions, or give one of the states a `min_time`";
+        host.report.problem(id, Diagnostic::warning(&**file, line, message).with_hint(hint));
+    }
+    Ok(0)
+}
+
+/// `endless_chain(self, names)` raises an error that names the cycle at the end of `names`.
+fn endless_chain(cx: &mut Cx<'_>) -> Pushed {
+    let chain = cx.stack.get(2).as_table();
+    let names: Vec<&str> = (1..).map_while(|index| chain?.get(Val::Number(f64::from(index))).as_str()).collect();
+    let start = names.split_last().and_then(|(last, earlier)| earlier.iter().rposition(|name| name == last));
+    let cycle = names[start.unwrap_or(0)..].join(" -> ");
+    Err(format!(
+        "the state changed over {} times in one tick: {cycle}; make one of these changes a transition",
+        names.len().saturating_sub(1)
+    ))
+}
+
+/// `charge(steps)`
+fn charge(cx: &mut Cx<'_>) -> Pushed {
+    cx.host.guard.charge(index_at(cx, 1).unwrap_or(0));
+    Ok(0)
+}
+
+/// `order_keys(table)` returns the table and, if some of its keys are agents, all of them in a repeatable order.
+fn order_keys(cx: &mut Cx<'_>) -> Pushed {
+    let stack = cx.stack;
+    let Val::Table(table) = explain::unmasked(stack.get(1)) else {
+        return Err(format!("pairs: its argument must be a table, not {}", stack.get(1).kind()));
+    };
+    let (mut ids, mut others) = (Vec::new(), 0);
+    table.for_each(|key, _| match key {
+        Val::Agent(id, _) => ids.push(id),
+        _ => others += 1,
+    });
+    cx.host.guard.charge((ids.len() + others) / 8);
+    stack.push(Val::Table(table));
+    if ids.is_empty() {
+        return Ok(1);
+    }
+    ids.sort_unstable();
+    let (keys, mut placed) = (stack.new_table(ids.len() + others), 0);
+    table.for_each(|key, _| {
+        let place = if let Val::Agent(id, _) = key {
+            others + ids.partition_point(|&lower| lower <= id)
+        } else {
+            placed += 1;
+            placed
+        };
+        keys.set(Val::Number(place as f64), key);
+    });
+    Ok(2)
+}
+
+/// `note_requirement(file, module)`
+fn note_requirement(cx: &mut Cx<'_>) -> Pushed {
+    if let (Some(file), Some(module)) = (cx.stack.get(1).as_str(), cx.stack.get(2).as_str()) {
+        cx.host.modules.needs.entry(file.to_owned()).or_default().insert(module.to_owned());
+    }
+    Ok(0)
+}

@@ -1,0 +1,269 @@
+//! Loads and reloads Lua files. A file and all that require it are replaced together or not at all.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use mlua::chunk::ChunkMode;
+use mlua::{Function, Table, Value};
+
+use super::behaviour::{self, Compiled, Places};
+use super::dialect;
+use super::failure::Failure;
+use super::host::Scope;
+use super::modules::Modules;
+use super::raw::{self, TableSites};
+use super::vm::Vm;
+use crate::diagnostic::Diagnostic;
+use crate::project::{PLAYER_SCRIPT, Sources};
+
+pub(super) const PLAYER_PATH: &str = "built-in/player.lua";
+const PLAYER_SOURCE: &str = include_str!("lua/player.lua");
+/// A file's top level may take this many times the steps of an agent's turn, to build its tables.
+const LOADING_ALLOWANCE: u64 = 10;
+/// Past this many, the places of tables are forgotten before the next load.
+const MOST_SITES: usize = 200_000;
+
+#[derive(Clone)]
+struct Version {
+    text: Arc<str>,
+    bytecode: Rc<[u8]>,
+}
+
+type Versions = BTreeMap<String, Version>;
+
+#[derive(Default)]
+pub(super) struct Library {
+    /// The last version of each file that loaded, by path.
+    good: Versions,
+    /// Why the version of a file on disk is not the one that runs, by its path.
+    pub problems: BTreeMap<String, Vec<Diagnostic>>,
+    sites: TableSites,
+}
+
+/// A file whose top level failed, or that returned a bad behaviour.
+struct Rejection {
+    path: String,
+    problems: Vec<Diagnostic>,
+}
+
+/// The name of the script at `path`, unless it is a module.
+fn script_name(path: &str) -> Option<&str> {
+    match path {
+        PLAYER_PATH => Some(PLAYER_SCRIPT),
+        _ => path.strip_prefix("scripts/")?.strip_suffix(".lua").filter(|name| !name.contains('/')),
+    }
+}
+
+fn is_code(path: &str) -> bool {
+    path.starts_with("scripts/") && path.ends_with(".lua") && !path.starts_with("scripts/tests/")
+}
+
+fn compiled(path: &str, text: &Arc<str>) -> Result<Version, Diagnostic> {
+    if text.trim().is_empty() {
+        return Err(Diagnostic::error(path, None, "this file is empty").with_hint("it must end in `return { … }`"));
+    }
+    Ok(Version { text: text.clone(), bytecode: raw::on_deep_stack(|| dialect::compile(path, text))?.into() })
+}
+
+impl Library {
+    /// Loads whatever differs from the versions that run, and returns the paths of those that did load.
+    pub fn update(&mut self, vm: &Vm, scope: &mut Scope<'_>, sources: &Sources) -> Vec<String> {
+        self.problems.clear();
+        self.drop_missing(vm, scope, sources);
+        let player: Arc<str> = PLAYER_SOURCE.into();
+        let files = sources.paths().filter(|path| is_code(path)).filter_map(|path| Some((path, sources.get(path)?)));
+        let mut pending = Versions::new();
+        for (path, text) in files.chain([(PLAYER_PATH, Ok(&player))]) {
+            if text.as_ref().is_ok_and(|&text| self.good.get(path).is_some_and(|good| good.text == *text)) {
+                continue;
+            }
+            match text.and_then(|text| compiled(path, text)) {
+                Ok(version) => drop(pending.insert(path.to_owned(), version)),
+                Err(problem) => drop(self.problems.insert(path.to_owned(), vec![problem])),
+            }
+        }
+        while let Err(rejection) = self.attempt(vm, scope, &pending) {
+            let culprits = culprits(&rejection, &pending, &scope.host.modules);
+            pending.retain(|path, _| !culprits.contains(path));
+            self.problems.extend(culprits.into_iter().map(|path| (path, rejection.problems.clone())));
+        }
+        self.add_stand_ins(vm, scope);
+        pending.into_keys().collect()
+    }
+
+    /// Runs a behaviour's file and the modules that it requires again, so that their locals are let go.
+    pub fn start_over(&mut self, vm: &Vm, scope: &mut Scope<'_>, path: &str) {
+        let files = scope.host.modules.required_by([path.to_owned()]);
+        let same = self
+            .good
+            .iter()
+            .filter(|(path, _)| files.contains(*path))
+            .map(|(path, version)| (path.clone(), version.clone()));
+        // If that fails too, the instances that exist stay.
+        self.attempt(vm, scope, &same.collect()).ok();
+    }
+
+    /// A deleted file runs on, with an error, for as long as an agent or another file uses it.
+    fn drop_missing(&mut self, vm: &Vm, scope: &mut Scope<'_>, sources: &Sources) {
+        let host = &mut *scope.host;
+        let missing: Vec<String> =
+            self.good.keys().filter(|&path| path != PLAYER_PATH && sources.get(path).is_none()).cloned().collect();
+        let run_by_agents: BTreeSet<&str> = host.minds.iter().map(|(_, mind)| &*mind.behaviour.chart.file).collect();
+        let roots = self
+            .good
+            .keys()
+            .filter(|&path| !missing.contains(path))
+            .cloned()
+            .chain(run_by_agents.into_iter().map(str::to_owned));
+        let in_use = host.modules.required_by(roots);
+        host.behaviours
+            .retain(|_, known| in_use.contains(&*known.chart.file) || sources.get(&known.chart.file).is_some());
+        for path in missing {
+            if in_use.contains(&path) {
+                let problem =
+                    Diagnostic::error(&path, None, "this file is missing but in use, so its last version runs on");
+                self.problems.insert(path, vec![problem.with_hint("put it back, or restart")]);
+            } else {
+                self.good.remove(&path);
+                scope.host.modules.needs.remove(&path);
+                vm.call::<()>(scope, &vm.sandbox, "forget", path);
+            }
+        }
+    }
+
+    /// Runs the `pending` files and all that require them, and keeps the results only if every one succeeds.
+    fn attempt(&mut self, vm: &Vm, scope: &mut Scope<'_>, pending: &Versions) -> Result<(), Rejection> {
+        let modules = &mut scope.host.modules;
+        let broken = self.problems.keys().map(|path| (path.clone(), false));
+        let loadable = self.good.keys().chain(pending.keys()).map(|path| (path.clone(), true));
+        modules.usable = broken.chain(loadable).filter(|(path, _)| is_code(path)).collect();
+        let newest = |path: String| pending.get(&path).or(self.good.get(&path)).map(|version| (path, version.clone()));
+        let versions: Versions = modules.users_of(pending.keys().cloned()).into_iter().filter_map(newest).collect();
+
+        let (needs_before, notes_before) = (modules.needs.clone(), scope.host.report.notes.len());
+        modules.needs.retain(|path, _| !versions.contains_key(path));
+        let outcome = self.run_all(vm, scope, &versions, None);
+        vm.call::<()>(scope, &vm.sandbox, if outcome.is_ok() { "commit" } else { "abandon" }, ());
+        match outcome {
+            Ok(behaviours) => {
+                behaviours.into_iter().for_each(|compiled| install(vm, scope, compiled));
+                self.good.extend(versions);
+                Ok(())
+            }
+            Err(rejection) => {
+                // What the abandoned versions required is kept too: it tells which change to blame.
+                for (path, needs) in needs_before {
+                    scope.host.modules.needs.entry(path).or_default().extend(needs);
+                }
+                scope.host.report.notes.truncate(notes_before);
+                Err(rejection)
+            }
+        }
+    }
+
+    /// Runs a test file, whose calls of `test` declare its scenarios.
+    pub fn run_tests_file(
+        &mut self,
+        vm: &Vm,
+        scope: &mut Scope<'_>,
+        path: &str,
+        text: &Arc<str>,
+    ) -> Result<(), Vec<Diagnostic>> {
+        let version = compiled(path, text).map_err(|problem| vec![problem])?;
+        let outcome = self.run_all(vm, scope, &[(path.to_owned(), version)].into(), Some(&vm.test));
+        vm.call::<()>(scope, &vm.sandbox, "abandon", ());
+        outcome.map(drop).map_err(|rejection| rejection.problems)
+    }
+
+    fn run_all(
+        &mut self,
+        vm: &Vm,
+        scope: &mut Scope<'_>,
+        versions: &Versions,
+        test: Option<&Function>,
+    ) -> Result<Vec<Compiled>, Rejection> {
+        let mut chunks = BTreeMap::new();
+        for (path, version) in versions {
+            let extra = test.map(|test| BTreeMap::from([("test", test)]));
+            let chunk = vm
+                .call::<Option<Table>>(scope, &vm.sandbox, "environment", (&**path, extra))
+                .ok_or_else(|| mlua::Error::runtime("no environment"));
+            let chunk = chunk.and_then(|environment| {
+                environment.set_safeenv(true);
+                let chunk = vm.lua.load(&*version.bytecode).set_name(format!("={path}")).set_mode(ChunkMode::Binary);
+                raw::lend(scope, || chunk.set_environment(environment).into_function())
+            });
+            let unloadable = |error: mlua::Error| Rejection {
+                path: path.clone(),
+                problems: vec![Diagnostic::error(path, None, error.to_string())],
+            };
+            chunks.insert(&**path, chunk.map_err(unloadable)?);
+        }
+        vm.call::<()>(scope, &vm.sandbox, "stage", chunks);
+        if self.sites.len() > MOST_SITES {
+            self.sites = TableSites::default();
+        }
+
+        let mut behaviours = Vec::new();
+        for path in versions.keys() {
+            let reject = |problems| Rejection { path: path.clone(), problems };
+            let returned = self.run_top_level(vm, scope, path).map_err(|problem| reject(vec![problem]))?;
+            if let Some(script) = script_name(path) {
+                let text_of = |file: &str| versions.get(file).or(self.good.get(file)).map(|version| &*version.text);
+                let places = Places { file: path, sites: &self.sites, text_of: &text_of };
+                behaviours.push(behaviour::compile(&vm.lua, scope, &places, script, Some(returned)).map_err(reject)?);
+            }
+        }
+        Ok(behaviours)
+    }
+
+    fn run_top_level(&mut self, vm: &Vm, scope: &mut Scope<'_>, path: &str) -> Result<Value, Diagnostic> {
+        let mut limits = scope.host.limits;
+        limits.steps *= LOADING_ALLOWANCE as usize;
+        let was_over = vm.is_over_memory(&limits);
+        (scope.host.current, scope.host.counts) = Default::default();
+        scope.host.guard.allow(limits.steps as u64);
+        let deadline = Instant::now() + Duration::from_secs_f64(limits.tick_seconds);
+        let outcome = raw::note_table_sites(&vm.lua, &mut self.sites, || {
+            vm.run(scope, deadline, &vm.sandbox, "instantiate", path)
+        });
+        let outcome = outcome.and_then(|value| {
+            if !was_over && vm.is_over_memory(&limits) { Err(Failure::out_of_memory()) } else { Ok(value) }
+        });
+        outcome.map_err(|failure| failure.diagnostic(&limits, path, None, None))
+    }
+
+    /// Gives each script that has never loaded a behaviour that does nothing, so that its agents can be spawned.
+    fn add_stand_ins(&self, vm: &Vm, scope: &mut Scope<'_>) {
+        for path in self.problems.keys().filter(|&path| !self.good.contains_key(path)) {
+            let Some(script) = script_name(path).filter(|&script| !scope.host.behaviours.contains_key(script)) else {
+                continue;
+            };
+            let places = Places { file: path, sites: &TableSites::default(), text_of: &|_| None };
+            if let Ok(stand_in) = behaviour::compile(&vm.lua, scope, &places, script, None) {
+                install(vm, scope, stand_in);
+            }
+        }
+    }
+}
+
+fn install(vm: &Vm, scope: &mut Scope<'_>, (behaviour, root): Compiled) {
+    vm.call::<()>(scope, &vm.minds, "define", (&*behaviour.chart.script, root));
+    scope.host.behaviours.insert(behaviour.chart.script.clone(), Rc::new(behaviour));
+}
+
+/// The changed files to blame for a failure: the one it happened in, else the one being run, else those it requires.
+fn culprits(rejection: &Rejection, pending: &Versions, modules: &Modules) -> BTreeSet<String> {
+    let required = modules.required_by([rejection.path.clone()]);
+    let suspects = [
+        rejection.problems.iter().take(1).map(|problem| problem.file.clone()).collect(),
+        [rejection.path.clone()].into(),
+        required,
+    ];
+    let changed = suspects
+        .into_iter()
+        .map(|files| files.into_iter().filter(|file| pending.contains_key(file)).collect::<BTreeSet<_>>());
+    changed.into_iter().find(|files| !files.is_empty()).unwrap_or_else(|| pending.keys().cloned().collect())
+}
