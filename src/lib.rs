@@ -1,15 +1,33 @@
-//! A sandbox for enemy AI in 2D games.
+//! A sandbox for enemy AI in 2D games: enemies are Lua state machines, tuned in TOML and reloaded while you play.
+//!
+//! The library is for running those behaviours from another program. Depend on it with `default-features = false` to
+//! leave out the window.
+//!
+//! - [`Session`] opens a project's folder, takes [`Input`], steps, reloads, and shows its agents and [`Event`]s.
+//! - [`nav`] is the grid, optimal path search and sight.
+//! - [`steering`] is the steering functions.
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+mod cli;
 mod diagnostic;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 pub mod nav;
 mod project;
+mod script;
+mod session;
 mod sim;
 pub mod steering;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use glam::Vec2;
+pub use session::{AgentView, Event, EventKind, Input, Options, Session};
+pub use sim::AgentId;
+
+/// The `foesmith` program's entry point. It is no part of the library's API.
+#[doc(hidden)]
+pub fn run_command_line() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `foesmith` program.
+
+fn main() -> std::process::ExitCode {
+    foesmith::run_command_line()
+}

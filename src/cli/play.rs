@@ -1,0 +1,31 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{Failure, Outcome, SceneArgs};
+use crate::project::Folder;
+use crate::session::Take;
+
+#[derive(Args, Default, PartialEq)]
+pub(super) struct Play {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// Open a saved take on the timeline
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "seed", "overrides"])]
+    take: Option<PathBuf>,
+}
+
+impl Play {
+    pub fn run(self, mut folder: Folder) -> Outcome {
+        let take = self.take.as_deref().map(Take::load).transpose()?;
+        let options = self.scene.into_options(&mut folder);
+        if let Some(map) = &options.map {
+            folder.read().find_map(map)?;
+        }
+        open_window(folder, options, take).map_err(Failure::Message)
+    }
+}
+
+fn open_window(_: Folder, _: crate::session::Options, _: Option<Take>) -> Result<(), String> {
+    Err("this foesmith was built without its window; `foesmith sim` runs without one".into())
+}

@@ -1,0 +1,171 @@
+//! The config and the map that a scene runs with: the last good version of each, and what is wrong with the newest.
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Diagnostic;
+use crate::project::{
+    Catalog, Declared, ENEMIES_FILE, EnemiesConfig, GAME_FILE, GameConfig, Map, Override, Parsed, Sources,
+    parse_enemies, parse_game, parse_map,
+};
+
+/// The map when nothing names one, if the project has it.
+const DEFAULT_MAP: &str = "lab";
+
+/// What a session starts with, in place of what the project's files say.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    pub(crate) map: Option<String>,
+    pub(crate) seed: Option<u64>,
+    pub(crate) overrides: Vec<Override>,
+}
+
+impl Options {
+    /// Plays this map, given by name or by path.
+    pub fn map(self, map: &str) -> Self {
+        Self { map: Some(map.to_owned()), ..self }
+    }
+
+    /// Starts all chance from this seed.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Overrides a setting, written as for `--set`: `KIND.KEY=VALUE`.
+    pub fn set(mut self, setting: &str) -> Result<Self, Diagnostic> {
+        self.overrides.push(setting.parse().map_err(|why| Diagnostic::error("--set", None, why))?);
+        Ok(self)
+    }
+}
+
+/// A config file, which is optional until it has been used.
+struct Config<T> {
+    file: &'static str,
+    running: T,
+    newest: Parsed<T>,
+    in_use: bool,
+}
+
+impl<T: Clone + Default> Config<T> {
+    fn new(file: &'static str, sources: &Sources, newest: Parsed<T>) -> Self {
+        Self { file, running: newest.value.clone().unwrap_or_default(), newest, in_use: has_text(sources, file) }
+    }
+
+    fn offer(&mut self, sources: &Sources, newest: Parsed<T>) {
+        self.newest = newest;
+        if has_text(sources, self.file) {
+            self.in_use = true;
+        } else if self.in_use {
+            let problem =
+                Diagnostic::error(self.file, None, "this file is empty or missing, so its last version runs on");
+            self.newest.problems.push(problem.with_hint("put it back, or restart to do without it"));
+        }
+    }
+
+    fn candidate(&self) -> &T {
+        self.newest.value.as_ref().filter(|_| self.newest.is_good()).unwrap_or(&self.running)
+    }
+
+    /// Takes the newest version, unless one of `problems` is an error in it.
+    fn adopt_unless(&mut self, problems: &[Diagnostic]) {
+        if !problems.iter().any(|problem| problem.is_error() && problem.file == self.file) {
+            self.running = self.candidate().clone();
+        }
+    }
+}
+
+fn has_text(sources: &Sources, file: &str) -> bool {
+    sources.get(file).is_some_and(|text| !text.is_ok_and(|text| text.trim().is_empty()))
+}
+
+pub(super) struct Setup {
+    game: Config<GameConfig>,
+    enemies: Config<EnemiesConfig>,
+    /// As its file had it: the world's own level also has what scripts and tools have changed.
+    pub map: Map,
+    newest_map: Parsed<Map>,
+    /// Those found against what the scripts declare.
+    settings_problems: Vec<Diagnostic>,
+    spawn_problems: Vec<Diagnostic>,
+}
+
+impl Setup {
+    /// Makes the best of whatever is there.
+    pub fn new(sources: &Sources, options: &Options) -> Self {
+        let game = Config::new(GAME_FILE, sources, parse_game(sources));
+        let newest_map = read_map(sources, options, &game.running);
+        Self {
+            game,
+            enemies: Config::new(ENEMIES_FILE, sources, parse_enemies(sources)),
+            map: newest_map.value.clone().unwrap_or_else(Map::empty_room),
+            newest_map,
+            settings_problems: Vec::new(),
+            spawn_problems: Vec::new(),
+        }
+    }
+
+    pub fn game(&self) -> &GameConfig {
+        &self.game.running
+    }
+
+    /// Reads the config and the map again. Nothing runs with them yet.
+    pub fn read(&mut self, sources: &Sources, options: &Options) {
+        self.game.offer(sources, parse_game(sources));
+        self.enemies.offer(sources, parse_enemies(sources));
+        self.newest_map = read_map(sources, options, self.game.candidate());
+    }
+
+    /// The limits that the newest scripts load under.
+    pub fn newest_game(&self) -> &GameConfig {
+        self.game.candidate()
+    }
+
+    /// Takes each config file that agrees with the scripts, and resolves the settings.
+    pub fn resolve(&mut self, declared: &Declared, overrides: &[Override]) -> Catalog {
+        let (catalog, problems) = Catalog::build(declared, self.enemies.candidate(), self.game.candidate(), overrides);
+        self.game.adopt_unless(&problems);
+        self.enemies.adopt_unless(&problems);
+        self.settings_problems = problems;
+        if self.settings_problems.iter().any(Diagnostic::is_error) {
+            self.catalog(declared, overrides)
+        } else {
+            catalog
+        }
+    }
+
+    pub fn catalog(&self, declared: &Declared, overrides: &[Override]) -> Catalog {
+        Catalog::build(declared, &self.enemies.running, &self.game.running, overrides).0
+    }
+
+    /// Takes the newest map if it is good, and returns the one that it replaces.
+    pub fn adopt_map(&mut self, catalog: &Catalog) -> Option<Map> {
+        let newest = self.newest_map.value.as_ref();
+        self.spawn_problems = newest.map(|map| catalog.check_map(map, &self.game.running.limits)).unwrap_or_default();
+        let is_good = self.newest_map.is_good() && !self.spawn_problems.iter().any(Diagnostic::is_error);
+        let newest = newest.filter(|&map| is_good && *map != self.map)?;
+        Some(std::mem::replace(&mut self.map, newest.clone()))
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        let parsing = [&self.game.newest.problems, &self.enemies.newest.problems, &self.newest_map.problems];
+        parsing.into_iter().chain([&self.settings_problems, &self.spawn_problems]).flatten()
+    }
+}
+
+fn read_map(sources: &Sources, options: &Options, game: &GameConfig) -> Parsed<Map> {
+    let found = match (&options.map, &game.map) {
+        (Some(name), _) => sources.find_map(name),
+        (None, Some(name)) => sources.find_map(name).map_err(|problem| Diagnostic {
+            file: GAME_FILE.into(),
+            line: game.map_line,
+            ..problem
+        }),
+        (None, None) => sources.find_map(DEFAULT_MAP).or_else(|problem| match sources.maps().first() {
+            Some(first) => sources.find_map(first),
+            None => Err(Diagnostic { message: "the project has no map".into(), ..problem }),
+        }),
+    };
+    match found {
+        Ok(path) => parse_map(sources, &path, &game.limits),
+        Err(problem) => Parsed { value: None, problems: vec![problem] },
+    }
+}

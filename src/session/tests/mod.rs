@@ -1,0 +1,1 @@
+//! Behaviours, reloads and takes, tested through a scene.
