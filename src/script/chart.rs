@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::sim::Color;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Chart {
     pub script: String,
     pub file: Arc<str>,
@@ -14,7 +14,7 @@ pub(crate) struct Chart {
     pub rules: Vec<RuleInfo>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct StateInfo {
     pub name: Arc<str>,
     pub parent: Option<usize>,
@@ -23,7 +23,7 @@ pub(crate) struct StateInfo {
     pub line: Option<u32>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct RuleInfo {
     pub from: usize,
     pub to: usize,

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::sim::Color;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Drawing {
     pub shapes: Vec<Shape>,
     pub hud: Vec<String>,

@@ -9,6 +9,9 @@ mod population;
 mod replay;
 mod scene;
 mod setup;
+// Only the window uses it, but it is tested without one.
+#[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+pub(crate) mod studio;
 mod take;
 pub(crate) mod testing;
 #[cfg(test)]

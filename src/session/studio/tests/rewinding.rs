@@ -1,0 +1,100 @@
+use super::super::Task;
+use super::*;
+use crate::session::Take;
+
+#[test]
+fn scrubbing_shows_a_stored_tick_with_no_work() {
+    let mut bench = Bench::new();
+    bench.steps(120);
+    bench.studio.act(Action::Seek(60));
+    let view = bench.studio.view();
+    assert_eq!((view.frame.tick, view.live, view.task), (60, false, None));
+    assert_walker_at(&view, 3.5);
+}
+
+#[test]
+fn playing_in_the_past_shows_the_recording_and_stops_at_the_present() {
+    let mut bench = Bench::new();
+    bench.steps(30);
+    bench.act(Action::Seek(10));
+    bench.act(Action::TogglePause);
+    for _ in 0..100 {
+        bench.studio.work(Duration::from_millis(10));
+    }
+    let view = bench.studio.view();
+    assert_eq!((view.cursor, view.last, view.playing, view.live), (30, 30, false, true));
+}
+
+#[test]
+fn resuming_gives_the_run_that_stopping_there_would_have() {
+    let play = |ticks| {
+        let mut bench = Bench::new();
+        bench.studio.act(Action::Key { name: "d", down: true });
+        bench.steps(20);
+        bench.studio.act(Action::Key { name: "d", down: false });
+        bench.tune("speed", 2.0);
+        bench.steps(ticks);
+        bench
+    };
+    let mut bench = play(100);
+    bench.act(Action::Seek(50));
+    let view = bench.act(Action::Resume);
+    assert_eq!((view.last, view.live, view.playing), (50, true, true));
+    bench.steps(10);
+    assert_eq!(bench.studio.timeline.latest().hash(), play(40).studio.timeline.latest().hash());
+}
+
+#[test]
+fn resuming_from_before_a_save_goes_on_with_the_saved_file() {
+    let mut bench = Bench::new();
+    bench.steps(60);
+    bench.save("config/enemies.toml", "[walker]\nspeed = 3\n");
+    bench.steps(10);
+    bench.act(Action::Seek(30));
+    bench.act(Action::Resume);
+    assert_walker_at(&bench.steps(20), 2.5 + 0.5 + 1.0);
+}
+
+#[test]
+fn history_stays_within_its_cap_and_forgotten_ticks_are_simulated_again() {
+    let crowd = format!("{HALL}[[spawn]]\nkind = \"walker\"\ncount = 90\nset = {{ solid = false }}\n");
+    let game = format!("{GAME}[limits]\nhistory_mb = 1\n");
+    let mut bench = Bench::with(&[("config/game.toml", &game), ("maps/hall.toml", &crowd)]);
+    let early = bench.steps(20).frame;
+    let view = bench.steps(500);
+    assert!(view.first_stored > 20 && (900_000..=1 << 20).contains(&view.memory.0), "{:?}", view.memory);
+
+    bench.studio.act(Action::Seek(20));
+    assert_eq!(bench.studio.view().task, Some((Task::Rewinding, 0.0)));
+    assert_eq!(bench.wait_for(|_| true).frame.bodies, early.bodies);
+}
+
+#[test]
+fn cancelling_a_rewind_leaves_the_run_as_it_was() {
+    let mut bench = Bench::new();
+    bench.steps(100);
+    for action in [Action::Seek(50), Action::Resume, Action::Cancel] {
+        bench.studio.act(action);
+    }
+    let view = bench.wait_for(|_| true);
+    assert_eq!((view.cursor, view.last, view.playing), (50, 100, false));
+}
+
+#[test]
+fn a_saved_take_opens_on_the_timeline_without_its_files() {
+    let mut bench = Bench::new();
+    bench.steps(30);
+    bench.tune("speed", 2.0);
+    let played = bench.steps(30);
+    bench.act(Action::SaveTake);
+    let view = bench.act(Action::SaveTake);
+    assert_eq!(view.journal.notices.back().unwrap().text, "Saved takes/hall-2.take");
+
+    let take = Take::load(&bench.root.path().join("takes/hall-1.take")).unwrap();
+    let mut other = Bench::with(&[("scripts/walker.lua", "return {}")]);
+    other.studio = Studio::new(Folder::open(Some(other.root.path())).unwrap(), Options::default(), Some(take));
+    assert_eq!(other.studio.view().task, Some((Task::OpeningTake, 0.0)));
+    let view = other.wait_for(|_| true);
+    assert_eq!((view.cursor, view.last, view.playing), (0, 60, false));
+    assert_eq!(other.act(Action::Seek(60)).frame.bodies, played.frame.bodies);
+}
