@@ -20,6 +20,8 @@ mod script;
 mod session;
 mod sim;
 pub mod steering;
+#[cfg(feature = "window")]
+mod window;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use glam::Vec2;

@@ -26,6 +26,12 @@ impl Play {
     }
 }
 
+#[cfg(feature = "window")]
+fn open_window(folder: Folder, options: crate::session::Options, take: Option<Take>) -> Result<(), String> {
+    crate::window::run(crate::window::Launch { folder, options, take })
+}
+
+#[cfg(not(feature = "window"))]
 fn open_window(_: Folder, _: crate::session::Options, _: Option<Take>) -> Result<(), String> {
     Err("this foesmith was built without its window; `foesmith sim` runs without one".into())
 }

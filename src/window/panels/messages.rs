@@ -1,0 +1,129 @@
+//! What floats over the map: errors, notices, the scripts' HUD, and fresh `print` output.
+
+use std::time::Duration;
+
+use egui::{Align, Align2, Area, CollapsingHeader, Frame, Label, Layout, Margin, Rect, ScrollArea, Stroke, Ui};
+
+use super::widgets::{chip, code, dot, note, strong};
+use crate::session::studio::{Problem, Tone, View};
+use crate::sim::TICKS_PER_SECOND;
+use crate::window::desk::Desk;
+use crate::window::theme;
+
+/// Seconds that a notice stays, and that a bad one does.
+const NOTICE_SECONDS: f64 = 3.0;
+const BAD_NOTICE_SECONDS: f64 = 10.0;
+/// Ticks that a printed line stays on the map.
+const OUTPUT_TICKS: u32 = 4 * TICKS_PER_SECOND;
+const MOST_OUTPUT_LINES: usize = 5;
+const MOST_HUD_LINES: usize = 20;
+/// Points from the map's edge.
+const MARGIN: f32 = 22.0;
+
+#[derive(Default)]
+pub(super) struct State {
+    /// Each notice's serial, and when it was first seen on egui's clock.
+    seen: Vec<(u64, f64)>,
+}
+
+pub(super) fn show(ui: &mut Ui, stage: Rect, view: &View, desk: &mut Desk) {
+    let within = stage.shrink(MARGIN);
+    // Child uis and not areas, which would take a frame to find their size, and take the clicks meant for the map.
+    let corner = |ui: &mut Ui, layout| ui.new_child(egui::UiBuilder::new().max_rect(within).layout(layout));
+    hud(&mut corner(ui, Layout::top_down(Align::Min)), view);
+    notices(&mut corner(ui, Layout::top_down(Align::Max)), view, &mut desk.panels.messages);
+    if view.problems.is_empty() {
+        if view.selected.is_some() || !desk.sidebar {
+            output(&mut corner(ui, Layout::bottom_up(Align::Min)), view);
+        }
+        return;
+    }
+    let area = Area::new("problems".into()).fade_in(false).pivot(Align2::CENTER_BOTTOM);
+    area.fixed_pos(within.center_bottom()).show(ui.ctx(), |ui| {
+        ui.set_width(within.width().min(720.0));
+        let list =
+            ScrollArea::vertical().max_height(within.height() * 0.45).min_scrolled_height(within.height() * 0.45);
+        list.show(ui, |ui| {
+            for (index, problem) in view.problems.iter().enumerate() {
+                ui.push_id(index, |ui| card(ui, problem));
+            }
+        });
+    });
+}
+
+fn pill() -> Frame {
+    Frame::new().fill(theme::BACKDROP.gamma_multiply(0.88)).corner_radius(8).inner_margin(Margin::symmetric(10, 5))
+}
+
+fn hud(ui: &mut Ui, view: &View) {
+    let lines = &view.frame.drawing.hud;
+    if !lines.is_empty() {
+        pill().show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            for line in lines.iter().take(MOST_HUD_LINES) {
+                ui.add(Label::new(strong(line, theme::TEXT)).truncate());
+            }
+        });
+    }
+}
+
+fn notices(ui: &mut Ui, view: &View, state: &mut State) {
+    let now = ui.input(|input| input.time);
+    let first_seen = |serial| state.seen.iter().find(|(seen, _)| *seen == serial).map_or(now, |(_, at)| *at);
+    state.seen = view.journal.notices.iter().map(|notice| (notice.serial, first_seen(notice.serial))).collect();
+    for (notice, (_, since)) in view.journal.notices.iter().zip(&state.seen).rev() {
+        let (color, lasts) = match notice.tone {
+            Tone::Plain => (theme::ACCENT, NOTICE_SECONDS),
+            Tone::Good => (theme::GOOD, NOTICE_SECONDS),
+            Tone::Bad => (theme::BAD, BAD_NOTICE_SECONDS),
+        };
+        let Ok(left) = Duration::try_from_secs_f64(since + lasts - now) else { continue };
+        ui.ctx().request_repaint_after(left);
+        pill().stroke(Stroke::new(1.0, color.gamma_multiply(0.5))).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.add(Label::new(strong(&notice.text, theme::TEXT)).truncate());
+                dot(ui, color);
+            });
+        });
+    }
+}
+
+fn output(ui: &mut Ui, view: &View) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let fresh =
+        view.journal.output.iter().rev().filter(|line| (line.tick..line.tick + OUTPUT_TICKS).contains(&view.cursor));
+    for line in fresh.take(MOST_OUTPUT_LINES) {
+        let speaker = line.speaker.as_ref().map_or_else(String::new, |speaker| format!("{speaker}: "));
+        pill().show(ui, |ui| ui.add(Label::new(code(speaker + &line.text, theme::TEXT)).truncate()));
+    }
+}
+
+fn card(ui: &mut Ui, Problem { diagnostic, source }: &Problem) {
+    let (severity, color) = if diagnostic.is_error() { ("error", theme::BAD) } else { ("warning", theme::ACCENT) };
+    let frame =
+        Frame::new().fill(theme::PANEL.lerp_to_gamma(color, 0.07)).stroke(Stroke::new(1.0, color.gamma_multiply(0.6)));
+    frame.corner_radius(10).inner_margin(Margin::symmetric(12, 9)).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.spacing_mut().item_spacing.y = 4.0;
+        ui.horizontal(|ui| {
+            chip(ui, severity, color);
+            let line = diagnostic.line.map_or_else(String::new, |line| format!(":{line}"));
+            ui.add(Label::new(code(format!("{}{line}", diagnostic.file), theme::TEXT)).truncate());
+        });
+        ui.label(diagnostic.text());
+        if let (Some(source), Some(line)) = (source, diagnostic.line) {
+            Frame::new().fill(theme::BACKDROP).corner_radius(6).inner_margin(Margin::symmetric(8, 2)).show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                ui.horizontal(|ui| {
+                    ui.label(code(line.to_string(), theme::FAINT));
+                    ui.add(Label::new(code(source, theme::legible(color))).truncate());
+                });
+            });
+        }
+        if let Some(traceback) = &diagnostic.traceback {
+            let (first, rest) = traceback.split_once('\n').unwrap_or((traceback, ""));
+            let header = CollapsingHeader::new(note(first).color(theme::MUTED)).id_salt("traceback").default_open(true);
+            header.show(ui, |ui| ui.label(code(rest, theme::MUTED)));
+        }
+    });
+}
