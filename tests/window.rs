@@ -226,11 +226,11 @@ fn an_agent_is_inspected_tuned_and_rewound() {
     xdotool("mousedown 1");
     window.find("not saved");
     window.point_at((field - 10, row));
-    window.find("4.5");
+    window.wait_for("the slider at its end", || window.texts().into_iter().find(|(_, text)| text == "5"));
     xdotool("mouseup 1");
     window.click(window.find("Save 1"));
     let saved = || fs::read_to_string(window.root.path().join("config/enemies.toml")).unwrap();
-    window.wait_for("the saved speed", || (saved() == ENEMIES.replace("1.5", "4.5")).then_some(()));
+    window.wait_for("the saved speed", || (saved() == ENEMIES.replace("1.5", "5")).then_some(()));
     window.wait_until_gone("not saved");
 
     // Scrub to the start, and make it walk another way from there.

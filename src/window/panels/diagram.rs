@@ -57,7 +57,11 @@ pub(super) fn show(ui: &mut Ui, focus: &Focus, view: &View, desk: &mut Desk) {
         Some(rule) if (rule.from, rule.to) == (arrow.from, arrow.to) => 2,
         _ => usize::from(arrow.from == 0 || focus.inspection.active.contains(&arrow.from)),
     };
-    let strokes = [Stroke::new(1.2, theme::LINE), Stroke::new(1.2, theme::MUTED), Stroke::new(2.0, theme::ACCENT)];
+    let strokes = [
+        Stroke::new(1.2, theme::LINE.lerp_to_gamma(theme::FAINT, 0.35)),
+        Stroke::new(1.2, theme::MUTED),
+        Stroke::new(2.0, theme::ACCENT),
+    ];
     let mut ordered: Vec<_> = arrows.iter().collect();
     ordered.sort_by_key(|arrow| emphasis(arrow));
     for arrow in ordered {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Align, Align2, Area, CollapsingHeader, Frame, Label, Layout, Margin, Rect, ScrollArea, Stroke, Ui};
 
-use super::widgets::{chip, code, dot, note, strong};
+use super::widgets::{chip, code, dot, note, row, strong};
 use crate::session::studio::{Problem, Tone, View};
 use crate::sim::TICKS_PER_SECOND;
 use crate::window::desk::Desk;
@@ -24,6 +24,7 @@ const MARGIN: f32 = 22.0;
 pub(super) struct State {
     /// Each notice's serial, and when it was first seen on egui's clock.
     seen: Vec<(u64, f64)>,
+    all_problems: bool,
 }
 
 pub(super) fn show(ui: &mut Ui, stage: Rect, view: &View, desk: &mut Desk) {
@@ -38,14 +39,21 @@ pub(super) fn show(ui: &mut Ui, stage: Rect, view: &View, desk: &mut Desk) {
         }
         return;
     }
+    problems(ui, within, &view.problems, &mut desk.panels.messages.all_problems);
+}
+
+/// The first problem, or on request all of them. The scene runs on behind, so they leave most of it in sight.
+fn problems(ui: &Ui, within: Rect, problems: &[Problem], all: &mut bool) {
     let area = Area::new("problems".into()).fade_in(false).pivot(Align2::CENTER_BOTTOM);
     area.fixed_pos(within.center_bottom()).show(ui.ctx(), |ui| {
         ui.set_width(within.width().min(720.0));
-        let list =
-            ScrollArea::vertical().max_height(within.height() * 0.45).min_scrolled_height(within.height() * 0.45);
-        list.show(ui, |ui| {
-            for (index, problem) in view.problems.iter().enumerate() {
-                ui.push_id(index, |ui| card(ui, problem));
+        let height = within.height() * 0.6;
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            let shown = if *all { problems.len() } else { 1 };
+            let others = if *all { "Only this one".to_owned() } else { format!("{} more", problems.len() - 1) };
+            for (index, problem) in problems.iter().enumerate().take(shown) {
+                let button = (index == 0 && problems.len() > 1).then_some(&*others);
+                *all ^= ui.push_id(index, |ui| card(ui, problem, button)).inner;
             }
         });
     });
@@ -98,18 +106,21 @@ fn output(ui: &mut Ui, view: &View) {
     }
 }
 
-fn card(ui: &mut Ui, Problem { diagnostic, source }: &Problem) {
+/// Returns whether its button, if it has one, was clicked.
+fn card(ui: &mut Ui, Problem { diagnostic, source }: &Problem, button: Option<&str>) -> bool {
+    let mut clicked = false;
     let (severity, color) = if diagnostic.is_error() { ("error", theme::BAD) } else { ("warning", theme::ACCENT) };
     let frame =
         Frame::new().fill(theme::PANEL.lerp_to_gamma(color, 0.07)).stroke(Stroke::new(1.0, color.gamma_multiply(0.6)));
     frame.corner_radius(10).inner_margin(Margin::symmetric(12, 9)).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = 4.0;
-        ui.horizontal(|ui| {
+        let place = |ui: &mut Ui| {
             chip(ui, severity, color);
             let line = diagnostic.line.map_or_else(String::new, |line| format!(":{line}"));
-            ui.add(Label::new(code(format!("{}{line}", diagnostic.file), theme::TEXT)).truncate());
-        });
+            ui.label(code(format!("{}{line}", diagnostic.file), theme::TEXT));
+        };
+        row(ui, place, |ui| clicked = button.is_some_and(|title| ui.button(title).clicked()));
         ui.label(diagnostic.text());
         if let (Some(source), Some(line)) = (source, diagnostic.line) {
             Frame::new().fill(theme::BACKDROP).corner_radius(6).inner_margin(Margin::symmetric(8, 2)).show(ui, |ui| {
@@ -126,4 +137,5 @@ fn card(ui: &mut Ui, Problem { diagnostic, source }: &Problem) {
             header.show(ui, |ui| ui.label(code(rest, theme::MUTED)));
         }
     });
+    clicked
 }

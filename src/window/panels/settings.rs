@@ -12,7 +12,7 @@ use crate::session::studio::{Action, Focus, View};
 use crate::window::desk::Desk;
 use crate::window::theme;
 
-/// A slider reaches this many times the value that it started from.
+/// A slider reaches at least this many times the value that it started from.
 const REACH: f64 = 3.0;
 /// Seconds for which a control shows what it was set to, while the studio catches up.
 const GRACE: f64 = 0.5;
@@ -145,7 +145,10 @@ fn slider(ui: &mut Ui, key: &str, number: &mut f64, before: &Value) {
 }
 
 fn slider_range(around: f64, allowed: &RangeInclusive<f64>) -> RangeInclusive<f64> {
-    let reach = if around == 0.0 { 10.0 } else { around.abs() * REACH };
+    let wanted = if around == 0.0 { 10.0 } else { around.abs() * REACH };
+    let decade = 10_f64.powf(wanted.log10().floor());
+    let reach =
+        [1.0, 2.0, 5.0].map(|round| round * decade).into_iter().find(|&it| it >= wanted).unwrap_or(10.0 * decade);
     let least = if around < 0.0 { -reach } else { 0.0 };
     least.max(*allowed.start())..=reach.min(*allowed.end())
 }

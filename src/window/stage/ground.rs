@@ -51,8 +51,8 @@ fn appearance(tile: Tile) -> (Style, Color32) {
         Terrain { ladder: true, platform: true, .. } => (Style::LadderAndPlatform, [0xb8, 0x92, 0x5e]),
         Terrain { ladder: true, .. } => (Style::Ladder, [0xb8, 0x92, 0x5e]),
         Terrain { platform: true, .. } => (Style::Platform, [0x7d, 0x8b, 0xad]),
-        Terrain { opaque: true, .. } => (Style::Cover, [0x3f, 0x8a, 0x55]),
-        Terrain { cost, .. } if cost > 1.0 => (Style::Slow, [0x3d, 0x7d, 0xb8]),
+        Terrain { opaque: true, .. } => (Style::Cover, [0x37, 0x75, 0x4a]),
+        Terrain { cost, .. } if cost > 1.0 => (Style::Slow, [0x2e, 0x5c, 0x8a]),
         Terrain { cost, .. } if cost < 1.0 || tile.color.is_some() => (Style::Tinted, [0x3a, 0x40, 0x4c]),
         _ => (Style::Floor, [0x15, 0x19, 0x23]),
     };

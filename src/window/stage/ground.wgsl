@@ -96,12 +96,12 @@ fn fs_main(@location(0) uv: vec2<f32>) -> @location(0) vec4<f32> {
             strength = 0.4 + 0.14 * glint * detail + 0.6 * outline;
         } else if style == SLOW {
             let wave = abs(fract(pos.y * 3.0 + 0.16 * sin(pos.x * 12.566)) - 0.5) / 3.0;
-            strength = 0.34 + 0.24 * detail * saturate(1.0 - wave / pixel) + 0.25 * outline;
+            strength = 0.62 + 0.38 * max(detail * saturate(1.0 - wave / pixel), outline);
         } else if style == COVER {
             let row = floor(pos.y * 3.0);
             let tuft = vec2(fract(pos.x * 4.0 + row * 0.5) - 0.5, fract(pos.y * 3.0));
             let blade = (abs(tuft.x + 0.18 * (tuft.y - 0.6)) - 0.2 * (tuft.y - 0.12)) / 4.0;
-            strength = 0.42 + 0.4 * detail * saturate(0.5 - blade / pixel) * saturate((0.95 - tuft.y) * 3.0);
+            strength = 0.55 + 0.45 * detail * saturate(0.5 - blade / pixel) * saturate((0.95 - tuft.y) * 3.0);
         }
         color = mix(color, look.rgb, saturate(strength) * max(saturate(depth / pixel + 0.5), 1.0 - detail));
     }
