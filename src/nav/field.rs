@@ -6,12 +6,16 @@ use super::walker::Walker;
 use super::wavefront::Wavefront;
 use super::{Cell, Grid};
 
+/// Rows and columns round its source that a new field has memory for.
+const FIRST_REACH: i32 = 24;
+
 /// The cost of the cheapest way to a source from each cell of a window onto the grid.
 pub(crate) struct Field {
     walker: Walker,
     source: Cell,
-    origin: Cell,
-    size: IVec2,
+    bounds: Window,
+    /// The part of `bounds` that has memory. It widens as the field grows.
+    window: Window,
     /// Row by row. Those that the frontier has passed are final.
     distances: Vec<f32>,
     frontier: Wavefront,
@@ -20,12 +24,12 @@ pub(crate) struct Field {
 impl Field {
     /// Covers the cells up to `reach` rows and columns from `source`, which is on the grid.
     pub fn around(grid: &Grid, walker: Walker, source: Cell, reach: i32) -> Self {
-        let origin = source.saturating_sub(Cell::splat(reach)).max(Cell::ZERO);
-        let end = source.saturating_add(Cell::splat(reach)).min(Cell::new(grid.width(), grid.height()) - 1);
-        let size = end - origin + 1;
-        let distances = vec![f32::INFINITY; size.element_product() as usize];
+        let bounds = Window::around(source, reach)
+            .within(Window { origin: Cell::ZERO, size: Cell::new(grid.width(), grid.height()) });
+        let window = Window::around(source, FIRST_REACH).within(bounds);
+        let distances = vec![f32::INFINITY; window.size.element_product() as usize];
         let frontier = Wavefront::new(walker.cheapest_step(grid));
-        let mut field = Self { walker, source, origin, size, distances, frontier };
+        let mut field = Self { walker, source, bounds, window, distances, frontier };
         field.offer(source, 0.0);
         field
     }
@@ -39,23 +43,23 @@ impl Field {
     }
 
     pub fn origin(&self) -> Cell {
-        self.origin
+        self.window.origin
     }
 
     pub fn size(&self) -> IVec2 {
-        self.size
+        self.window.size
     }
 
     /// The window's cells, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        let (origin, size) = (self.origin, self.size);
+        let Window { origin, size } = self.window;
         (0..size.y).flat_map(move |y| (0..size.x).map(move |x| origin + Cell::new(x, y)))
     }
 
     /// `None` until the field has grown over the cell.
     #[inline]
     pub fn distance(&self, cell: Cell) -> Option<f32> {
-        Some(self.distances[self.index(cell)?]).filter(|&distance| distance <= self.frontier.settled())
+        Some(self.distances[self.window.index(cell)?]).filter(|&distance| distance <= self.frontier.settled())
     }
 
     /// Whether it has reached every cell that it can.
@@ -116,7 +120,7 @@ impl Field {
     fn expand(&mut self, grid: &Grid, toll: impl Fn(Cell) -> f32) -> bool {
         while let Some((distance, packed)) = self.frontier.pop() {
             let cell = Cell::new(i32::from(packed as u16), (packed >> 16) as i32);
-            if self.index(cell).is_some_and(|index| self.distances[index] == distance) {
+            if self.window.index(cell).is_some_and(|index| self.distances[index] == distance) {
                 let (walker, least) = (self.walker, distance.next_up());
                 // Where rounding would swallow a step, the field must still slope.
                 walker.each_step(grid, cell, |next, step| self.offer(next, (distance + step + toll(next)).max(least)));
@@ -128,14 +132,49 @@ impl Field {
 
     #[inline]
     fn offer(&mut self, cell: Cell, distance: f32) {
-        if let Some(index) = self.index(cell).filter(|&index| distance < self.distances[index]) {
+        let Some(index) = self.window.index(cell).or_else(|| self.widen_to(cell)) else { return };
+        if distance < self.distances[index] {
             self.distances[index] = distance;
             self.frontier.push(distance, (cell.y << 16 | cell.x) as u32);
         }
     }
 
+    /// Takes in a cell beside the window, if it is within bounds, and returns its index.
+    #[cold]
+    fn widen_to(&mut self, cell: Cell) -> Option<usize> {
+        self.bounds.index(cell)?;
+        let wider = Window::around(self.source, 2 * (cell - self.source).abs().max_element()).within(self.bounds);
+        let mut distances = vec![f32::INFINITY; wider.size.element_product() as usize];
+        for (row, y) in self.distances.chunks(self.window.size.x as usize).zip(0..) {
+            let start = wider.index(self.window.origin + Cell::new(0, y))?;
+            distances[start..][..row.len()].copy_from_slice(row);
+        }
+        (self.window, self.distances) = (wider, distances);
+        wider.index(cell)
+    }
+}
+
+/// A rectangle of cells.
+#[derive(Clone, Copy)]
+struct Window {
+    origin: Cell,
+    size: IVec2,
+}
+
+impl Window {
+    fn around(middle: Cell, reach: i32) -> Self {
+        let reach = reach.clamp(0, i32::from(u16::MAX));
+        Self { origin: middle - reach, size: IVec2::splat(2 * reach + 1) }
+    }
+
+    fn within(self, other: Self) -> Self {
+        let origin = self.origin.max(other.origin);
+        Self { origin, size: (self.origin + self.size).min(other.origin + other.size) - origin }
+    }
+
+    /// The cell's place in row order.
     #[inline]
-    fn index(&self, cell: Cell) -> Option<usize> {
+    fn index(self, cell: Cell) -> Option<usize> {
         let local = cell.wrapping_sub(self.origin);
         local.as_uvec2().cmplt(self.size.as_uvec2()).all().then(|| (local.y * self.size.x + local.x) as usize)
     }

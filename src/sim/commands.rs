@@ -3,7 +3,8 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::agent::Push;
-use super::{Agent, AgentId, Happening, MAX_SPEED, Shot, Spawn, Traits};
+use super::id_map::make_room;
+use super::{Agent, AgentId, Happening, IdMap, MAX_SPEED, Shot, Spawn, Traits};
 use crate::nav::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,8 +41,10 @@ pub(super) struct Harm {
 /// What a brain wants done at the tick's end. An id that is unknown, dead or just spawned is harmless everywhere.
 #[derive(Default)]
 pub(crate) struct Commands {
-    /// In the order asked. An agent may have several, and later ones win.
-    pub(super) requests: Vec<(AgentId, Request)>,
+    pub(super) intents: Vec<(AgentId, Intent)>,
+    pub(super) faces: Vec<(AgentId, Target)>,
+    pub(super) jumps: Vec<AgentId>,
+    pub(super) stopped_jumps: Vec<AgentId>,
     pub(super) pushes: Vec<(AgentId, Push)>,
     pub(super) teleports: Vec<(AgentId, Vec2)>,
     pub(super) traits: Vec<(AgentId, Arc<Traits>)>,
@@ -60,20 +63,20 @@ impl Commands {
     /// An agent's last intent in a tick wins, and one with none stops.
     #[inline]
     pub fn intend(&mut self, id: AgentId, intent: Intent) {
-        self.request(id).intent = Some(intent);
+        self.intents.push((id, intent));
     }
 
     /// Turns to `target`, in place of facing the way it moves.
     pub fn face(&mut self, id: AgentId, target: Target) {
-        self.request(id).face = Some(target);
+        self.faces.push((id, target));
     }
 
     pub fn jump(&mut self, id: AgentId) {
-        self.request(id).jump = true;
+        self.jumps.push(id);
     }
 
     pub fn stop_jump(&mut self, id: AgentId) {
-        self.request(id).stop_jump = true;
+        self.stopped_jumps.push(id);
     }
 
     /// Replaces the agent's own movement for `ticks`, starting with this one.
@@ -153,12 +156,19 @@ impl Commands {
         self.spawns.get_mut(index as usize)
     }
 
-    #[inline]
-    fn request(&mut self, id: AgentId) -> &mut Request {
-        if self.requests.last().is_none_or(|(last, _)| *last != id) {
-            self.requests.push((id, Request::default()));
-        }
-        let last = self.requests.len() - 1;
-        &mut self.requests[last].1
+    /// Moves what agents asked of their own bodies into `requests`, by slot. The dead ask for nothing.
+    pub(super) fn take_requests(&mut self, agents: &IdMap<Agent>, requests: &mut Vec<Request>) {
+        requests.clear();
+        make_room(requests, agents.len());
+        requests.resize(agents.len(), Request::default());
+        let mut amend = |id, change: &dyn Fn(&mut Request)| {
+            if let Some(slot) = agents.slot(id).filter(|&slot| agents.values()[slot].alive()) {
+                change(&mut requests[slot]);
+            }
+        };
+        self.intents.drain(..).for_each(|(id, intent)| amend(id, &|request| request.intent = Some(intent)));
+        self.faces.drain(..).for_each(|(id, target)| amend(id, &|request| request.face = Some(target)));
+        self.jumps.drain(..).for_each(|id| amend(id, &|request| request.jump = true));
+        self.stopped_jumps.drain(..).for_each(|id| amend(id, &|request| request.stop_jump = true));
     }
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::commands::Request;
 use super::crowd::Crowd;
 use super::wish::{Manner, Wish};
-use super::{Agent, DT, Navigator, World};
+use super::{Agent, DT, World};
 use crate::nav::Grid;
 use crate::nav::body::slide;
 
@@ -16,30 +16,30 @@ pub(super) struct Movement {
 
 impl Movement {
     /// Agents give way to each other, move as far as walls let them, are pushed apart, and turn.
-    pub fn run(&mut self, world: &mut World, requests: &[Request], navigator: &mut Navigator) {
-        let wishes = navigator.wishes();
-        self.crowd.give_way(world, wishes);
+    pub fn run(&mut self, world: &mut World, requests: &[Request], wishes: &[Wish]) {
+        world.refresh_index();
+        let outcomes = self.crowd.give_way(world, wishes);
 
         let (grid, gravity) = (&*world.grid, world.level.gravity);
         let falls = |agent: &Agent| gravity > 0.0 && !(agent.traits.flying && agent.alive());
         for (slot, agent) in world.agents.values_mut().iter_mut().enumerate() {
-            agent.previous_pos = agent.pos;
+            let (allowed, company) = outcomes[slot];
+            (agent.previous_pos, agent.company) = (agent.pos, company);
             if falls(agent) {
-                agent.fall(grid, gravity, &requests[slot], &wishes[slot], self.crowd.velocity(slot));
+                agent.fall(grid, gravity, &requests[slot], &wishes[slot], allowed);
             } else if agent.alive() {
                 agent.on_ground = false;
-                walk(grid, agent, &wishes[slot], self.crowd.velocity(slot));
+                walk(grid, agent, &wishes[slot], allowed);
             }
         }
 
-        for (slot, shove) in self.crowd.push_apart(world.agents.values(), falls) {
-            let agent = &mut world.agents.values_mut()[slot];
+        self.crowd.push_apart(world.agents.values_mut(), |agent, shove| {
             if falls(agent) {
                 agent.shove_aside(grid, shove.x);
             } else {
                 agent.pos = slide(grid, agent.pos, shove, agent.traits.radius);
             }
-        }
+        });
 
         for (slot, (request, wish)) in requests.iter().zip(wishes).enumerate() {
             let faced = request.face.and_then(|target| world.position(target));

@@ -59,7 +59,7 @@ impl World {
         let reach = shot.radius + agent_reach;
         let (low, high) = (shot.pos.min(end) - reach, shot.pos.max(end) + reach);
         let mut first = None;
-        self.index.each_run(low, high, |run, _| {
+        for (run, _) in self.index.runs(low, high) {
             for entry in self.index.entries()[run].iter().filter(|entry| entry.pos.clamp(low, high) == entry.pos) {
                 let agent = &self.agents.values()[entry.slot as usize];
                 if let Some(share) = meeting(shot, end, agent)
@@ -72,7 +72,7 @@ impl World {
                     first = Some((share, agent.id));
                 }
             }
-        });
+        }
         first
     }
 }

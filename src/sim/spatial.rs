@@ -89,25 +89,21 @@ impl SpatialIndex {
         self.least_solid_radius
     }
 
-    /// Visits every entry in the box from `low` to `high`, and some others, once each. They come as runs of
-    /// `entries`, each with the number of buckets that it spans.
+    /// Every entry in the box from `low` to `high`, and some others, once each. They come as runs of `entries`, each
+    /// with the number of buckets that it spans.
     #[inline]
-    pub fn each_run(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(Range<usize>, usize)) {
+    pub fn runs(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = (Range<usize>, usize)> {
         let (first, last) = (self.coordinates(low), self.coordinates(high));
         let size = (last - first).min(IVec2::splat(self.side - 1)) + 1;
         let left = first.x & (self.side - 1);
+        // A box that crosses the table's right edge has a second run in each row.
         let wrapped = (left + size.x - self.side).max(0);
-        for y in first.y..first.y + size.y {
-            let row = (y & (self.side - 1)) * self.side;
-            let mut run = |from: i32, buckets: i32| {
-                let (start, end) = (self.starts[from as usize], self.starts[(from + buckets) as usize]);
-                visit(start as usize..end as usize, buckets as usize);
-            };
-            run(row + left, size.x - wrapped);
-            if wrapped > 0 {
-                run(row, wrapped);
-            }
-        }
+        (0..if wrapped > 0 { 2 * size.y } else { size.y }).map(move |run| {
+            let (row, column, buckets) =
+                if run < size.y { (run, left, size.x - wrapped) } else { (run - size.y, 0, wrapped) };
+            let from = (((first.y + row) & (self.side - 1)) * self.side + column) as usize;
+            (self.starts[from] as usize..self.starts[from + buckets as usize] as usize, buckets as usize)
+        })
     }
 
     /// No agent is left of the map or above it, so clamping there loses none.

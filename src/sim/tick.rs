@@ -46,7 +46,7 @@ impl Sim {
 
     pub fn think(&mut self, brain: &mut dyn Brain) {
         self.world.refresh_index();
-        make_room(&mut self.commands.requests, self.world.agents.len());
+        make_room(&mut self.commands.intents, self.world.agents.len());
         brain.think(&self.world, &mut self.navigator, &mut self.commands);
         // The spawns of a whole level need far more room than any later tick.
         self.world.happenings.shrink_to(4 * self.world.happenings.len() + 1024);
@@ -55,17 +55,7 @@ impl Sim {
 
     /// Turns intents into velocities, spending about `node_budget` nodes on searches. Returns how many it spent.
     pub fn navigate(&mut self, node_budget: usize) -> usize {
-        self.requests.clear();
-        self.requests.resize(self.world.agents.len(), Request::default());
-        for (id, asked) in self.commands.requests.drain(..) {
-            if let Some(slot) = self.world.agents.slot(id).filter(|&slot| self.world.agents.values()[slot].alive()) {
-                let request = &mut self.requests[slot];
-                request.intent = asked.intent.or(request.intent);
-                request.face = asked.face.or(request.face);
-                request.jump |= asked.jump;
-                request.stop_jump |= asked.stop_jump;
-            }
-        }
+        self.commands.take_requests(&self.world.agents, &mut self.requests);
         for (id, push) in self.commands.pushes.drain(..) {
             if let Some(agent) = self.world.agents.get_mut(id).filter(|agent| agent.alive()) {
                 agent.push = push;
@@ -80,7 +70,7 @@ impl Sim {
         world.tick += 1;
         world.happenings.append(&mut commands.noises);
 
-        self.movement.run(world, &self.requests, &mut self.navigator);
+        self.movement.run(world, &self.requests, self.navigator.wishes());
         commands.teleports.drain(..).for_each(|(id, pos)| world.teleport(id, pos));
         if world.agents().any(|agent| agent.life == Life::Gone) {
             self.navigator.forget_gone(world);

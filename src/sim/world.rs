@@ -130,11 +130,11 @@ impl World {
         if self.index_is_stale {
             return self.agents().filter(|agent| agent.life != Life::Gone && is_near(agent.pos)).for_each(visit);
         }
-        self.index.each_run(pos - radius, pos + radius, |run, _| {
+        for (run, _) in self.index.runs(pos - radius, pos + radius) {
             for entry in self.index.entries()[run].iter().filter(|entry| is_near(entry.pos)) {
                 visit(&self.agents.values()[entry.slot as usize]);
             }
-        });
+        }
     }
 
     /// Equal for two worlds whose tiles, agents and shots are the same to the bit.

@@ -5,16 +5,19 @@
 
 mod contacts;
 mod headway;
+mod limits;
 mod manners;
+mod member;
 
 use glam::Vec2;
 
 use self::contacts::Contacts;
 pub(super) use self::headway::Headway;
 pub(super) use self::manners::Company;
-use self::manners::Meeting;
+use self::member::Member;
+use super::id_map::make_room;
 use super::wish::Wish;
-use super::{Agent, World};
+use super::{Agent, AgentId, World};
 
 /// Rounds of pushing apart in a tick. More make a crush stiffer.
 const ROUNDS: usize = 2;
@@ -24,77 +27,68 @@ const SLACK: f32 = 0.001;
 #[derive(Default)]
 pub(super) struct Crowd {
     contacts: Contacts,
-    /// By slot: what is left of each wish.
-    velocities: Vec<Vec2>,
-    /// The pairs of slots that push each other, and the share of their overlap by which the first one moves.
-    pushing: Vec<(u32, u32, f32)>,
-    /// By slot.
-    shoves: Vec<Vec2>,
+    /// The agents that have neighbours, as `contacts` numbers them.
+    members: Vec<Member>,
+    /// By slot: what is left of each wish, and who is the cause.
+    outcomes: Vec<(Vec2, Company)>,
+    /// By member: where pushing apart has put it so far.
+    positions: Vec<Vec2>,
 }
 
 impl Crowd {
-    /// Finds who is near whom, and what each can have of its wish.
-    pub fn give_way(&mut self, world: &mut World, wishes: &[Wish]) {
-        world.refresh_index();
-        self.contacts.find(&world.index, wishes.len(), world.tick);
-        self.velocities.clear();
-        for (slot, wish) in wishes.iter().enumerate() {
-            let mut neighbours = self.contacts.of(slot).peekable();
-            let (velocity, company) = match neighbours.peek() {
-                Some(_) => manners::give_way(world, wishes, slot, neighbours),
-                None => (wish.velocity, Company::default()),
-            };
-            self.velocities.push(velocity);
-            world.agents.values_mut()[slot].company = company;
+    /// Finds who is near whom, and by slot, what each can have of its wish.
+    pub fn give_way(&mut self, world: &World, wishes: &[Wish]) -> &[(Vec2, Company)] {
+        let Self { contacts, members, outcomes, .. } = self;
+        contacts.find(&world.index, world.tick);
+        members.clear();
+        make_room(members, contacts.slots().len());
+        members.extend(contacts.slots().map(|slot| Member::of(world, &world.agents.values()[slot], &wishes[slot])));
+
+        outcomes.clear();
+        outcomes.extend(wishes.iter().map(|wish| (wish.velocity, Company::default())));
+        for (number, slot) in contacts.slots().enumerate() {
+            let neighbours = contacts.of(number).map(|other| &members[other]);
+            outcomes[slot] = manners::give_way(&world.grid, &members[number], neighbours);
         }
-
-        let agents = world.agents.values();
-        self.pushing.clear();
-        self.pushing.extend(self.contacts.pairs().filter_map(|(a, b)| {
-            let share = Meeting::of(agents, wishes, a as usize, b as usize).share_of_overlap()?;
-            Some((a, b, share))
-        }));
+        outcomes
     }
 
-    #[inline]
-    pub fn velocity(&self, slot: usize) -> Vec2 {
-        self.velocities[slot]
-    }
-
-    /// How far each slot must move, now that all have walked, to overlap the others less. One that `falls` can part
-    /// from another only sideways.
-    pub fn push_apart<F: Fn(&Agent) -> bool>(
-        &mut self,
-        agents: &[Agent],
-        falls: F,
-    ) -> impl Iterator<Item = (usize, Vec2)> + use<'_, F> {
-        self.shoves.clear();
-        self.shoves.resize(agents.len(), Vec2::ZERO);
+    /// Now that all have walked, has `shove` move the agents that overlap others.
+    pub fn push_apart(&mut self, agents: &mut [Agent], mut shove: impl FnMut(&mut Agent, Vec2)) {
+        let Self { contacts, members, positions, .. } = self;
+        positions.clear();
+        positions.extend(contacts.slots().map(|slot| agents[slot].pos));
         for _ in 0..ROUNDS {
-            for &(a, b, share) in &self.pushing {
-                let (a, b) = (a as usize, b as usize);
-                let offset = (agents[b].pos - agents[a].pos) + (self.shoves[b] - self.shoves[a]);
-                let reach = agents[a].traits.radius + agents[b].traits.radius;
-                if offset.length_squared() < (reach - SLACK).powi(2) {
-                    let direction = offset.try_normalize().unwrap_or_else(|| parting_direction(&agents[a], &agents[b]));
-                    let is_sideways = falls(&agents[a]) || falls(&agents[b]);
-                    let direction = if is_sideways { Vec2::X * direction.x.signum() } else { direction };
+            for (a, b) in contacts.pairs() {
+                let (offset, first, second) = (positions[b] - positions[a], &members[a], &members[b]);
+                let reach = first.radius + second.radius;
+                if offset.length_squared() < (reach - SLACK).powi(2)
+                    && let Some(share) = first.share_of_overlap(second)
+                {
+                    let direction = if first.is_grounded || second.is_grounded {
+                        Vec2::X * offset.x.signum()
+                    } else {
+                        offset.try_normalize().unwrap_or_else(|| parting_direction(first.id, second.id))
+                    };
                     let overlap = direction * (reach - offset.length());
-                    self.shoves[a] -= overlap * share;
-                    self.shoves[b] += overlap * (1.0 - share);
+                    positions[a] -= overlap * share;
+                    positions[b] += overlap * (1.0 - share);
                 }
             }
         }
-        for (shove, agent) in self.shoves.iter_mut().zip(agents).filter(|(shove, _)| **shove != Vec2::ZERO) {
-            // A heap spreads out rather than bursts, but nobody outruns the push of what it walks into.
-            *shove = shove.clamp_length_max(agent.traits.radius / 2.0 + agent.pos.distance(agent.previous_pos));
+        for (slot, &position) in contacts.slots().zip(&*positions) {
+            let agent = &mut agents[slot];
+            if position != agent.pos {
+                // A heap spreads out rather than bursts, but nobody outruns the push of what it walks into.
+                let most = agent.traits.radius / 2.0 + agent.pos.distance(agent.previous_pos);
+                shove(agent, (position - agent.pos).clamp_length_max(most));
+            }
         }
-        self.shoves.iter().copied().enumerate().filter(|&(_, shove)| shove != Vec2::ZERO)
     }
 }
 
 /// For two agents on the very same point: differs from pair to pair, and repeats from run to run.
-fn parting_direction(a: &Agent, b: &Agent) -> Vec2 {
+fn parting_direction(a: AgentId, b: AgentId) -> Vec2 {
     const GOLDEN_ANGLE: f32 = 2.399_963;
-    Vec2::from_angle((a.id.0.wrapping_mul(7).wrapping_add(b.id.0) % 1024) as f32 * GOLDEN_ANGLE)
+    Vec2::from_angle((a.0.wrapping_mul(7).wrapping_add(b.0) % 1024) as f32 * GOLDEN_ANGLE)
 }

@@ -15,6 +15,9 @@ const AT_WALL: f32 = 0.002;
 const LANE_REACH: f32 = 1.5;
 /// Tiles that a pacing agent looks ahead for a wall, beyond what it needs to stop.
 const SCOUTING: f32 = 2.0;
+/// Tiles either way that are long enough to pace, and tiles in all that are too short.
+const LONG_RUN: f32 = 6.0;
+const SHORT_RUN: f32 = 1.0;
 /// Tiles, beyond its own width, from a waypoint at which an agent in a crowd has been there.
 const CROWDED_WAYPOINT: f32 = 0.3;
 
@@ -24,6 +27,7 @@ pub(super) enum Beat {
     None,
     Route {
         waypoint: u32,
+        place: Vec2,
     },
     Pacing(Pacing),
 }
@@ -41,6 +45,11 @@ pub(super) struct Pacing {
 impl Navigator {
     pub(super) fn patrol(&mut self, world: &World, slot: usize, speed: f32) -> Wish {
         let agent = &world.agents.values()[slot];
+        if let Beat::Route { place, .. } = self.plans[slot].beat
+            && let Some(wish) = self.cruise(world, slot, Target::Point(place), speed)
+        {
+            return wish;
+        }
         match agent.route.as_deref().and_then(|name| world.level().routes.get(name)) {
             Some(route) if !route.is_empty() => self.walk_route(world, slot, route, speed),
             _ => pace(world.grid(), agent, &mut self.plans[slot].beat, speed),
@@ -51,7 +60,7 @@ impl Navigator {
         let agent = &world.agents.values()[slot];
         let distance_to = |index: usize| center_of(route[index]).distance(agent.pos);
         let mut waypoint = match self.plans[slot].beat {
-            Beat::Route { waypoint } => waypoint as usize % route.len(),
+            Beat::Route { waypoint, .. } => waypoint as usize % route.len(),
             _ => (0..route.len()).min_by(|&a, &b| distance_to(a).total_cmp(&distance_to(b))).unwrap_or(0),
         };
         let mut wish = Wish::STILL;
@@ -73,7 +82,7 @@ impl Navigator {
             waypoint = (waypoint + 1) % route.len();
             self.plans[slot].way.clear();
         }
-        self.plans[slot].beat = Beat::Route { waypoint: waypoint as u32 };
+        self.plans[slot].beat = Beat::Route { waypoint: waypoint as u32, place: center_of(route[waypoint]) };
         wish
     }
 }
@@ -81,8 +90,7 @@ impl Navigator {
 fn pace(grid: &Grid, agent: &Agent, beat: &mut Beat, speed: f32) -> Wish {
     let mut pacing = match *beat {
         Beat::Pacing(pacing) => pacing,
-        _ if agent.traits.diagonal => Pacing::new(agent.pos, agent.facing),
-        _ => Pacing::new(agent.pos, nearest_axis(agent.facing)),
+        _ => Pacing::new(agent.pos, first_heading(grid, agent)),
     };
     let speed = ground_speed(grid, agent, speed);
     let needed = agent.traits.acceleration.map_or(0.0, |acceleration| (speed * speed / acceleration).min(64.0));
@@ -127,6 +135,17 @@ impl Pacing {
     }
 }
 
-fn nearest_axis(direction: Vec2) -> Vec2 {
-    direction.signum() * if direction.x.abs() >= direction.y.abs() { Vec2::X } else { Vec2::Y }
+/// The agent's facing, unless that would have it shuttle between near walls, as after a chase that ended in a corridor.
+fn first_heading(grid: &Grid, agent: &Agent) -> Vec2 {
+    let facing = agent.facing;
+    let axis = facing.signum() * if facing.x.abs() >= facing.y.abs() { Vec2::X } else { Vec2::Y };
+    let run = |heading: Vec2| {
+        [heading, -heading]
+            .map(|way| room_ahead(grid, agent.pos, way, LONG_RUN, agent.traits.radius))
+            .iter()
+            .sum::<f32>()
+    };
+    let heading =
+        if agent.traits.diagonal && (facing == axis || 2.0 * run(facing) >= run(axis)) { facing } else { axis };
+    if run(heading) <= SHORT_RUN && run(axis.perp()) > SHORT_RUN { axis.perp() } else { heading }
 }

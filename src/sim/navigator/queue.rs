@@ -6,10 +6,10 @@ use std::sync::Arc;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
+use super::Navigator;
 use super::destination::Destination;
 use super::shared::Growth;
-use super::way::{Source, cell_to_plan_from};
-use super::{Navigator, Task};
+use super::way::cell_to_plan_from;
 use crate::nav::smooth::pull_straight;
 use crate::nav::{Cell, Grid, Path, Pathfinder};
 use crate::sim::wish::Wish;
@@ -17,8 +17,10 @@ use crate::sim::{Agent, AgentId, Target, World};
 
 /// The fewest agents with one goal that get a field rather than a search each.
 const CROWD: u32 = 8;
+/// Those who follow a field find it out of date a few at a time, so each of them stands for this many.
+const FOLLOWERS_EACH: u32 = 4;
 /// Cells of a field that cost about as much as one search. A few agents far from their goal do better without one.
-const CELLS_PER_SEARCH: f32 = 400.0;
+const CELLS_PER_SEARCH: f32 = 200.0;
 /// What it costs, in nodes, to take up an agent's request, and to pull straight each cell of its path.
 const NODES_PER_TURN: usize = 8;
 const NODES_PER_PATH_CELL: usize = 1;
@@ -33,7 +35,7 @@ pub(super) struct Queue {
     needs: Vec<Need>,
     /// Belongs to the first who waits.
     unfinished: Option<Search>,
-    /// How many agents are on their way round walls to each cell. Counted when first needed in a tick.
+    /// How many agents want a way to each cell. Counted when first needed in a tick.
     demand: FxHashMap<Cell, u32>,
     /// The fields that agents wait for. A waiting agent keeps to its field however far the goal moves meanwhile.
     awaited: FxHashMap<AgentId, u32>,
@@ -133,7 +135,7 @@ impl Navigator {
         let start = cell_to_plan_from(grid, agent, destination.start);
         self.queue.unfinished.take_if(|search| search.teleports != agent.teleports);
         if self.queue.unfinished.is_none() {
-            if let Some(serial) = self.field_for(grid, agent, start, destination.cell, nodes) {
+            if let Some(serial) = self.field_for(grid, agent, start, destination.cell) {
                 match self.shared.grow(grid, serial, start, nodes) {
                     Growth::NotYet => {
                         self.queue.awaited.insert(agent.id, serial);
@@ -171,22 +173,20 @@ impl Navigator {
     }
 
     /// The field that the agent should wait for, if its goal is a crowd's.
-    fn field_for(&mut self, grid: &Grid, agent: &Agent, start: Cell, goal: Cell, nodes: &mut usize) -> Option<u32> {
+    fn field_for(&mut self, grid: &Grid, agent: &Agent, start: Cell, goal: Cell) -> Option<u32> {
         let awaited = self.queue.awaited.get(&agent.id).copied();
         awaited.or_else(|| self.shared.growing_from(grid, agent.walker(), start, goal)).or_else(|| {
             if self.queue.demand.is_empty() {
-                let is_finding_its_way =
-                    |task, source| matches!(task, Task::Travel | Task::Patrol) && source != Source::Straight;
-                for plan in self.plans.iter().filter(|plan| is_finding_its_way(plan.task, plan.way.source)) {
-                    if plan.is_queued || plan.way.next.is_some() {
-                        *self.queue.demand.entry(plan.way.wanted).or_default() += 1;
-                    }
+                for need in self.queue.needs.iter().filter(|need| need.target.is_some()) {
+                    let way = &self.plans[need.slot as usize].way;
+                    *self.queue.demand.entry(way.wanted).or_default() +=
+                        if way.field.is_some() { FOLLOWERS_EACH } else { 1 };
                 }
             }
             let demand = self.queue.demand.get(&goal).copied().unwrap_or(0);
             let is_worth_it =
                 demand >= CROWD && demand as f32 * CELLS_PER_SEARCH >= start.distance_squared(goal) as f32;
-            is_worth_it.then(|| self.shared.begin(grid, agent.walker(), goal, nodes))?
+            is_worth_it.then(|| self.shared.begin(grid, agent.walker(), goal))?
         })
     }
 

@@ -15,8 +15,6 @@ const MOST_GOAL_FIELDS: usize = 16;
 /// Cells in all goal fields together, at 4 bytes each. It allows fewer of them on a very large map.
 const MOST_GOAL_CELLS: usize = 1 << 24;
 const MOST_SAFETY_MAPS: usize = 32;
-/// Cells that can be cleared in the time that one node takes.
-const CELLS_CLEARED_PER_NODE: usize = 256;
 
 struct Shared {
     field: Field,
@@ -89,13 +87,12 @@ impl SharedFields {
     }
 
     /// Begins a field from `goal`, unless there are too many in use.
-    pub fn begin(&mut self, grid: &Grid, walker: Walker, goal: Cell, nodes: &mut usize) -> Option<u32> {
+    pub fn begin(&mut self, grid: &Grid, walker: Walker, goal: Cell) -> Option<u32> {
         let cells = (grid.width() * grid.height()) as usize;
         if self.goals.len() >= (MOST_GOAL_CELLS / cells).clamp(2, MOST_GOAL_FIELDS) {
             let idlest = idlest(&self.goals).filter(|&index| self.tick - self.goals[index].last_read > 8)?;
             self.goals.remove(idlest);
         }
-        *nodes = nodes.saturating_sub(cells / CELLS_CLEARED_PER_NODE);
         let shared = self.share(grid, Field::around(grid, walker, goal, i32::MAX));
         self.goals.push(shared);
         Some(self.serial)

@@ -15,6 +15,10 @@ const REVIEW_TICKS: u32 = 8;
 const FAR: f32 = 24.0;
 /// Tiles from its goal within which an agent answers the goal's every move to another cell at once.
 const NEAR: f32 = 6.0;
+/// Tiles from its target beyond which an agent cruises. No two bodies touch from so far.
+const CRUISING_FROM: f32 = 17.0;
+/// Tiles that the target may move before a cruising agent looks at it again.
+const CRUISING_DRIFT: f32 = 4.0;
 /// How far a goal may move, as a share of the way to it, before that way is out of date.
 pub(super) const DRIFT: f32 = 0.125;
 /// Ticks of getting no further into those who have its goal, after which an agent settles for where it is.
@@ -55,6 +59,9 @@ impl Gatherings {
 impl Navigator {
     pub(super) fn move_to(&mut self, world: &World, slot: usize, target: Target, speed: f32) -> Wish {
         let agent = &world.agents.values()[slot];
+        if let Some(wish) = self.cruise(world, slot, target, speed) {
+            return wish;
+        }
         let Some(destination) = self.destinations.resolve(world, agent, target) else {
             self.plans[slot].way.clear();
             return Wish::STILL;
@@ -95,12 +102,38 @@ impl Navigator {
             })
     }
 
+    /// The short way through most ticks of a long journey: far from a target that is about where it was, an agent need
+    /// only keep on until its next review.
+    #[inline]
+    pub(super) fn cruise(&mut self, world: &World, slot: usize, target: Target, speed: f32) -> Option<Wish> {
+        let (grid, agent, plan) = (&**world.grid(), &world.agents.values()[slot], &mut self.plans[slot]);
+        let way = &mut plan.way;
+        let (place, goal) = match target {
+            Target::Point(point) => (point, Goal::cell(way.wanted)),
+            Target::Agent(id) => (world.agent(id).filter(|other| other.alive())?.pos, Goal::Agent(id)),
+        };
+        let leeway = match way.source {
+            Source::None => return None,
+            Source::Straight => 0.0,
+            Source::Search | Source::Field => CRUISING_DRIFT,
+        };
+        let (speed, remaining) = (ground_speed(grid, agent, speed), way.remaining(agent.pos));
+        let can_cruise = remaining > CRUISING_FROM
+            && plan.settled_at.is_none()
+            && place.distance_squared(way.target) <= leeway * leeway
+            && place.distance_squared(agent.pos) > CRUISING_FROM * CRUISING_FROM
+            && !is_review_due(world, agent, remaining)
+            && !way.is_running_out(agent, speed);
+        can_cruise.then(|| Wish { goal: Some(goal), ..way.follow(grid, agent, speed, f32::INFINITY) })
+    }
+
     /// One tick's progress to a destination that the agent has not reached.
     pub(super) fn travel(&mut self, world: &World, slot: usize, destination: &Destination, speed: f32) -> Wish {
         let (grid, agent) = (&**world.grid(), &world.agents.values()[slot]);
         let speed = ground_speed(grid, agent, speed);
         let way = &mut self.plans[slot].way;
         let remaining = way.remaining(agent.pos);
+        way.target = destination.target;
         let goal_step = (destination.cell - std::mem::replace(&mut way.wanted, destination.cell)).abs().max_element();
         let is_running_out = way.source != Source::Straight && way.is_running_out(agent, speed);
         if is_running_out || goal_step > i32::from(remaining > NEAR) || is_review_due(world, agent, remaining) {

@@ -38,8 +38,10 @@ pub(super) struct Way {
     beyond: f32,
     /// The cell that it was planned to, and the grid's revision then.
     pub planned: (Cell, u64),
-    /// The cell that the agent wanted in the last tick: its goal, or the threat's.
+    /// The cell that the agent wanted when it last looked: its goal, or the threat's.
     pub wanted: Cell,
+    /// Where its target was when it last looked.
+    pub target: Vec2,
     /// The shared field that it follows or waits for.
     pub field: Option<u32>,
 }
