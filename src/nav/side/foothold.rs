@@ -23,13 +23,19 @@ impl Foothold {
 }
 
 impl Space<'_> {
+    #[inline]
     pub fn foothold(self, cell: Cell) -> Option<Foothold> {
         if self.is_solid(cell.x, cell.y) {
             return None;
         }
         let (left, y) = (cell.x as f32, (cell.y + 1) as f32 - self.radius);
         let mut pos = Vec2::new(left + 0.5, y);
-        if self.radius > 0.5 && !self.fits(pos) {
+        if self.radius <= 0.5 {
+            // Only this cell and the one below can matter.
+            let hanging = !self.is_floor(cell.x, cell.y + 1);
+            return (!hanging || self.grid.terrain(cell).ladder).then_some(Foothold { cell, pos, hanging });
+        }
+        if !self.fits(pos) {
             let flush = self.radius.fract();
             let places = [flush, (1.0 - flush).fract()].map(|offset| Vec2::new(left + offset, y));
             pos = places.into_iter().find(|&at| self.fits(at))?;
