@@ -6,6 +6,12 @@ local function is_hurt(self)
   return self.hp <= self.cfg.flee_hp
 end
 
+---@param self Agent
+---@param distance number
+local function is_within(self, distance)
+  return player.alive and self:distance_to(player) <= distance
+end
+
 ---@type Behaviour
 return {
   defaults = { patrol_speed = 2, chase_speed = 3, flee_speed = 4, notice = 6, lose = 9, flee_hp = 30, min_time = 0.5 },
@@ -22,7 +28,7 @@ return {
       min_time = "min_time",
       update = function(self) self:patrol(self.cfg.patrol_speed) end,
       transitions = {
-        { to = "chase", when = function(self) return player.alive and self:distance_to(player) <= self.cfg.notice end },
+        { to = "chase", when = function(self) return is_within(self, self.cfg.notice) end },
       },
     },
 
@@ -31,7 +37,7 @@ return {
       min_time = "min_time",
       update = function(self) self:move_to(player, self.cfg.chase_speed) end,
       transitions = {
-        { to = "patrol", when = function(self) return not player.alive or self:distance_to(player) > self.cfg.lose end },
+        { to = "patrol", when = function(self) return not is_within(self, self.cfg.lose) end },
       },
     },
 
