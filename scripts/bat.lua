@@ -3,7 +3,7 @@
 
 ---@type Behaviour
 return {
-  defaults = { flying = true, swoop_speed = 5, swoop_time = 2.5, roost_time = 1.5, damage = 10 },
+  defaults = { flying = true, solid = false, swoop_speed = 5, swoop_time = 2.5, roost_time = 1.5, damage = 10 },
   initial = "roost",
   states = {
     roost = {

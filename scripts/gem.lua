@@ -10,7 +10,7 @@ return {
     if gems[1] == self then -- One of them speaks for all.
       draw.hud("Gems left: " .. #gems)
     end
-    if player.alive and self:distance_to(player) < self.cfg.radius + player.cfg.radius then
+    if player.alive and self:distance_to(player) < self.cfg.radius + player.cfg.radius + 0.1 then
       player:heal(self.cfg.heal)
       self:despawn()
       if #gems == 1 then
