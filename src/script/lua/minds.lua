@@ -5,6 +5,7 @@ local host, machine = ...
 local begin, turn = host.begin, machine.turn
 
 local minds = {}
+local debug = debug -- The sandbox removes the global.
 
 --- In id order.
 ---@type Mind[]

@@ -3,6 +3,7 @@
 local host, api = ...
 
 local sandbox = {}
+local debug = debug -- The global is removed below.
 
 -- These built-ins do unbounded work without a step, so they pay beforehand.
 local function charging(builtin, cost)
@@ -71,6 +72,14 @@ for _, value in next, globals do
   end
 end
 table.freeze(getmetatable(""))
+
+-- When a file loads, Luau binds its globals to the VM's own, where there are any, before asking its environment.
+local vm_globals = _G
+for name, value in next, vm_globals do
+  if globals[name] ~= value then
+    vm_globals[name] = nil
+  end
+end
 
 --- What each file returned, by path.
 local instances = {}
