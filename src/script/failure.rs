@@ -1,11 +1,10 @@
 //! Catches a Lua error with the calls that led to it, and turns it into a diagnostic in the user's terms.
 
 use super::guard::Trip;
-use super::handle;
 use super::host::Cx;
 use super::raw::{Frame, Val};
 use super::value::{describe, lossy};
-use crate::diagnostic::{Diagnostic, closest};
+use crate::diagnostic::Diagnostic;
 use crate::project::Limits;
 
 /// How the chunks of the engine's own Lua are named.
@@ -135,10 +134,6 @@ fn split_place(message: &str) -> (Option<(&str, u32)>, &str) {
 
 /// What to try, for the errors that Luau raises itself.
 fn hint_for(text: &str) -> Option<String> {
-    if let Some(rest) = text.strip_prefix("attempt to call missing method '") {
-        let near = closest(rest.split('\'').next()?, handle::member_names());
-        return Some(near.map_or("docs/api.md lists the methods".into(), |near| format!("did you mean `{near}`?")));
-    }
     let hint = if text.contains("readonly table") {
         "change a setting with `self:set(key, value)`, and keep your own values in `self` or `world.shared`"
     } else if text.ends_with("stack overflow") {

@@ -9,6 +9,7 @@ use super::explain;
 use super::host::Cx;
 use super::raw::{Slot, Val};
 use super::value::describe_flat;
+use crate::diagnostic::closest;
 use crate::sim::AgentId;
 
 const REMAINS: Val<'static> = Val::Text(b"remains");
@@ -84,6 +85,25 @@ pub(super) fn index(cx: &mut Cx<'_>) -> Result<usize, String> {
     }
     if cx.host.watch.is_recording() {
         explain::note_field(cx);
+    }
+    Ok(1)
+}
+
+/// For `agent:name(…)`, with the name on top of the stack: pushes a method that is finished in Lua, or a function that
+/// the agent keeps in its memory.
+pub(super) fn find_method(cx: &mut Cx<'_>) -> Result<usize, String> {
+    let (id, position) = (cx.stack.agent(1).ok_or("expected an agent")?, cx.stack.len());
+    let key = cx.stack.get(position);
+    let name = key.as_str().unwrap_or_default();
+    match cx.stack.member(position).map(|member| member.checked_sub(AGENT_FIELDS.len())) {
+        Some(Some(method)) => cx.stack.push_anchored(cx.host.anchors.methods[method]),
+        Some(None) => return Err(format!("`{name}` is a field and not a method; write `self.{name}`")),
+        None if matches!(memory(cx, id)?.get(key), Val::Nil) => {
+            let near = closest(name, api::methods().map(|method| method.short_name()));
+            let hint = near.map_or("docs/api.md lists the methods".into(), |near| format!("did you mean `{near}`?"));
+            return Err(format!("an agent has no method `{name}`; {hint}"));
+        }
+        None => (),
     }
     Ok(1)
 }

@@ -7,8 +7,7 @@ use super::{explain, failure, handle, strict};
 use crate::diagnostic::Diagnostic;
 use crate::sim::AgentId;
 
-pub(super) const HOOKS: [(&str, Native); 21] = [
-    ("begin", begin),
+pub(super) const HOOKS: [(&str, Native); 20] = [
     ("attach", attach),
     ("handle", handle_of),
     ("set_state", set_state),
@@ -41,15 +40,15 @@ fn id_at(cx: &Cx<'_>, position: usize) -> Option<AgentId> {
     index_at(cx, position).map(|id| AgentId(id as u32))
 }
 
-/// `begin(self)`: an agent's turn starts, or with no argument a test's.
-fn begin(cx: &mut Cx<'_>) -> Pushed {
+/// `begin(self, memory_category)`: an agent's turn starts, or with no arguments a test's.
+#[inline]
+pub(super) fn begin(cx: &mut Cx<'_>) -> Pushed {
     let host = &mut *cx.host;
     host.current = cx.stack.agent(1);
     host.guard.allow(host.limits.steps as u64);
-    let mind = host.current.and_then(|id| host.minds.get(id));
-    cx.stack.bill_memory_to(mind.map_or(0, |mind| mind.behaviour.memory_category));
+    cx.stack.bill_memory_to(cx.stack.number_or_zero(2) as u8);
     if let Some(stopwatch) = &mut host.stopwatch {
-        stopwatch.switch_to(mind.map(|mind| &mind.profile.kind));
+        stopwatch.switch_to(host.current.and_then(|id| Some(&cx.world.agent(id)?.kind)));
     }
     Ok(0)
 }

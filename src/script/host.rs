@@ -15,7 +15,7 @@ use super::input::Input;
 use super::mind::Mind;
 use super::modules::Modules;
 use super::profile::{Profile, Profiles};
-use super::raw::{Anchor, Frame, Stack, Val};
+use super::raw::{Anchor, Frame, Native, Stack, Val};
 use super::scenario::Scenarios;
 use super::stopwatch::Stopwatch;
 use crate::diagnostic::Diagnostic;
@@ -67,6 +67,8 @@ pub(super) struct Anchors {
     pub cfg_spy_metatable: Anchor,
     pub shared: Anchor,
     pub methods: Vec<Anchor>,
+    /// For each of an agent's members, its function if it is a method that is wholly native.
+    pub native_members: Vec<Option<Native>>,
 }
 
 /// Something that the session should pass on.

@@ -111,6 +111,12 @@ impl<'a> Stack<'a> {
         }
     }
 
+    #[inline]
+    pub fn number_or_zero(self, position: usize) -> f64 {
+        // SAFETY: Luau accepts any positive index.
+        unsafe { ffi::lua_tonumber(self.state, position as c_int) }
+    }
+
     /// Which of [`handle::member_named`]'s members the string at `position` names. Luau caches the answer.
     #[inline]
     pub fn member(self, position: usize) -> Option<usize> {
@@ -373,6 +379,44 @@ unsafe extern "C-unwind" fn call_native(state: *mut ffi::lua_State) -> c_int {
     unsafe { run(state, native) }
 }
 
+/// The hook that starts every turn, with no lookup on the way to it.
+pub(super) fn begin_hook(lua: &Lua) -> mlua::Result<mlua::Function> {
+    unsafe extern "C-unwind" fn begin(state: *mut ffi::lua_State) -> c_int {
+        // SAFETY: Luau is calling us on `state`.
+        unsafe { run(state, super::hooks::begin) }
+    }
+    // SAFETY: it follows the rules for a native function.
+    unsafe { lua.create_c_function(begin) }
+}
+
+/// `__namecall` of agents, which spares `self:move_to()` a call of `__index`.
+pub(super) fn method_caller(lua: &Lua) -> mlua::Result<mlua::Function> {
+    unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
+        // SAFETY: Luau is calling us on `state`, with room on the stack, and a name that is null or terminated. The
+        // scope is borrowed only between calls, so the Lua function that is called at the end may use it.
+        unsafe {
+            let mut member = -1;
+            let name = ffi::lua_namecallatom(state, &mut member);
+            let natives = SCOPE.get().as_ref().map_or(&[][..], |scope| &scope.host.anchors.native_members);
+            if let Some(&Some(native)) = natives.get(member as usize) {
+                return run(state, native);
+            }
+            let arguments = ffi::lua_gettop(state);
+            ffi::lua_pushstring_(state, name);
+            run(state, handle::find_method);
+            ffi::lua_insert(state, 1);
+            ffi::lua_settop(state, arguments + 1);
+            ffi::lua_callyieldable(state, arguments, ffi::LUA_MULTRET)
+        }
+    }
+    unsafe extern "C-unwind" fn return_all(state: *mut ffi::lua_State, _status: c_int) -> c_int {
+        // SAFETY: Luau is calling us on `state`.
+        unsafe { ffi::lua_gettop(state) }
+    }
+    // SAFETY: leaves one closure on the stack.
+    unsafe { lua.exec_raw((), |state| ffi::lua_pushcclosurek(state, call, ptr::null(), 0, Some(return_all))) }
+}
+
 /// # Safety
 /// Luau must have called us on `state`.
 #[inline(always)]
@@ -381,6 +425,7 @@ unsafe fn run(state: *mut ffi::lua_State, native: Native) -> c_int {
     // SAFETY: the pointer is null outside `lend`, and within it no other native function is running.
     let Some(scope) = (unsafe { SCOPE.get().as_mut() }) else { return 0 };
     match native(&mut scope.with(stack)) {
+        Ok(0) => 0,
         Ok(results) => results.min(stack.len()) as c_int,
         Err(message) => {
             stack.push(Val::Text(message.as_bytes()));

@@ -39,6 +39,7 @@ impl Vm {
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         raw::install_hooks(&lua);
         let host = natives(&lua, &hooks::HOOKS)?;
+        host.raw_set("begin", raw::begin_hook(&lua)?)?;
         let machine: Table = engine_module(&lua, "machine", include_str!("lua/machine.lua"), &host)?;
         let minds: Table = engine_module(&lua, "minds", include_str!("lua/minds.lua"), (&host, &machine))?;
         let finishers: Table =
@@ -215,9 +216,12 @@ fn anchors(lua: &Lua, scope: &mut Scope<'_>, methods: Vec<Function>, shared: &Ta
         ("__concat", handle::to_text),
     ])?;
     agents.raw_set("__type", "agent")?;
+    agents.raw_set("__namecall", raw::method_caller(lua)?)?;
+    let native_methods = api::methods().map(|method| (!method.finished_in_lua).then_some(method.native));
     let spies = natives(lua, &[("__index", explain::spy_index), ("__iter", explain::spy_iter)])?;
     spies.raw_set("next", lua.globals().get::<Function>("next")?)?;
     Ok(Anchors {
+        native_members: api::AGENT_FIELDS.iter().map(|_| None).chain(native_methods).collect(),
         handles: anchor(Value::Table(lua.create_table()?))?,
         handle_metatable: anchor(Value::Table(agents))?,
         cfg_metatable: anchor(Value::Table(locked(&[("__index", strict::cfg_index)])?))?,

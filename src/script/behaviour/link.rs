@@ -5,7 +5,7 @@ use mlua::{Lua, Table, Value};
 use super::read::{Draft, field};
 
 /// Returns the outermost state.
-pub(super) fn link(lua: &Lua, draft: &Draft) -> mlua::Result<Table> {
+pub(super) fn link(lua: &Lua, draft: &Draft, memory_category: u8) -> mlua::Result<Table> {
     let chart = &draft.chart;
     let states: Vec<Table> = draft.states.iter().map(|_| lua.create_table()).collect::<Result<_, _>>()?;
     let named = lua.create_table()?;
@@ -15,6 +15,7 @@ pub(super) fn link(lua: &Lua, draft: &Draft) -> mlua::Result<Table> {
         let leaf = std::iter::successors(Some(index), |&outer| chart.states[outer].initial).last().unwrap_or(index);
         copy(written, state, &["enter", "update", "exit", "run", "min_time"])?;
         state.raw_set("index", index)?;
+        state.raw_set("memory_category", memory_category)?;
         state.raw_set("name", &*chart.states[index].name)?;
         state.raw_set("depth", path.len())?;
         state.raw_set("path", lua.create_sequence_from(path.iter().map(|&outer| &states[outer]))?)?;

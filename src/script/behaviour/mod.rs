@@ -43,14 +43,15 @@ pub(super) fn compile(
     let missing = returned.is_none();
     let returned = returned.map_or_else(|| lua.create_table().map(Value::Table), Ok).map_err(internal)?;
     let draft = read::read(lua, scope, places, script, &returned)?;
-    let root = link::link(lua, &draft).map_err(internal)?;
+    let known = &scope.host.behaviours;
+    let memory_category = known.get(script).map_or((known.len() % 255 + 1) as u8, |earlier| earlier.memory_category);
+    let root = link::link(lua, &draft, memory_category).map_err(internal)?;
     root.raw_set("missing", missing).map_err(internal)?;
 
-    let known = &scope.host.behaviours;
     let behaviour = Behaviour {
         defaults: draft.defaults,
         missing,
-        memory_category: known.get(script).map_or((known.len() % 255 + 1) as u8, |earlier| earlier.memory_category),
+        memory_category,
         reached_states: vec![Cell::new(false); draft.chart.states.len()],
         taken_rules: vec![Cell::new(false); draft.chart.rules.len()],
         chart: Arc::new(draft.chart),

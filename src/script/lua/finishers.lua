@@ -55,10 +55,9 @@ finish["self:change_state"] = function(check)
     if lock then
       error("change_state cannot be called in `" .. lock .. "`; call it in `update`, or add a transition", 0)
     elseif mind and not mind.dead and not mind.stopped then
-      local target = mind.behaviour.named[name]
-      mind.pending = mind.state.path[target.depth] ~= target and target
+      machine.ask_for(mind, mind.behaviour.named[name])
       if not is_own_turn then
-        mind.status = mind.status or "starting"
+        machine.set_status(mind, mind.status or "starting")
       elseif mind.pending and machine.running() then
         coroutine.yield()
       end

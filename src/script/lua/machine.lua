@@ -26,6 +26,8 @@ local host = ...
 ---@field causes table[] By depth, the event that each was entered with.
 ---@field runs (Run|false)[] By depth; nil before the start, false after the end.
 ---@field pending State|false Asked for by `change_state`.
+---@field status false|"starting"|"died"|"despawned"|"resting" False while the agent simply runs.
+---@field slot integer Its place in the order of turns.
 
 ---@class Run
 ---@field thread thread
@@ -36,11 +38,19 @@ local LONGEST_CHAIN = 16
 
 local consider, conclude, explain_wait = host.consider, host.conclude, host.explain_wait
 local set_state = host.set_state
-local create, resume, status = coroutine.create, coroutine.resume, coroutine.status
+local create, resume, thread_status = coroutine.create, coroutine.resume, coroutine.status
 
 local machine = {}
 
+--- By slot, the state of each agent that simply runs, else false. Most turns need nothing more from their mind, and not
+--- touching it saves a crowd most of its cache misses.
+---@type (State|false)[]
+local steady = {}
+machine.steady = steady
+
 local now = 0
+--- Whether `change_state` may have been called since the last change.
+local asked = false
 local explaining = false
 --- "when" or "exit" while such a function runs.
 local locked_by = false
@@ -54,6 +64,18 @@ local addressee = setmetatable({}, { __mode = "k" })
 ---@param tick integer
 function machine.set_clock(tick)
   now, locked_by, running = tick, false, false
+end
+
+---@param mind Mind
+---@param status false|string
+function machine.set_status(mind, status)
+  mind.status, steady[mind.slot] = status, false
+end
+
+---@param mind Mind
+---@param target State
+function machine.ask_for(mind, target)
+  mind.pending, asked = mind.state.path[target.depth] ~= target and target, true
 end
 
 ---@return Run|false
@@ -81,7 +103,7 @@ end
 ---@param mind Mind
 ---@param state State
 local function stand_in(mind, state)
-  mind.state = state
+  mind.state, steady[mind.slot] = state, false
   set_state(mind.self, state.index, mind.since[state.depth])
 end
 
@@ -148,6 +170,7 @@ local function settle(mind)
     mind.pending = false
     change(mind, target)
   end
+  asked = false
 end
 
 --- Enters the states that the agent is shown in but has not entered: at its start, or after a reload.
@@ -156,11 +179,11 @@ function machine.start(mind)
   local first = mind.enter_from
   chain_length = 0
   if first then
-    local asked = mind.pending
+    local wanted = mind.pending
     mind.enter_from, mind.pending = false, false
     enter(mind, mind.state.leaf, first)
     settle(mind)
-    mind.pending = asked and mind.state.path[asked.depth] ~= asked and asked
+    mind.pending = wanted and mind.state.path[wanted.depth] ~= wanted and wanted
   end
   settle(mind)
 end
@@ -269,9 +292,10 @@ end
 --- Takes the first transition that holds.
 ---@param mind Mind
 ---@param self Agent
+---@param leaf State
 ---@param events table[]?
-local function choose(mind, self, events)
-  local choices = mind.state.choices or list_choices(mind.state)
+local function choose(mind, self, leaf, events)
+  local choices = leaf.choices or list_choices(leaf)
   local blocked_list = false
   locked_by = "when"
   for index = 1, #choices do
@@ -320,7 +344,7 @@ local function proceed(run, ...)
     host.caught(problem, run.thread)
     error(problem, 0)
   end
-  return status(run.thread) == "dead"
+  return thread_status(run.thread) == "dead"
 end
 machine.proceed = proceed
 
@@ -346,27 +370,29 @@ end
 
 --- One agent's part of a tick.
 ---@param mind Mind
+---@param self Agent
+---@param leaf State
 ---@param events table[]?
 ---@param watched boolean
-function machine.turn(mind, events, watched)
-  local self = mind.self
+function machine.turn(mind, self, leaf, events, watched)
   chain_length, explaining = 0, watched
   if events then
     handle(mind, events)
+    leaf = mind.state
   end
   if watched then
     host.explain(self)
   end
-  choose(mind, self, events)
+  choose(mind, self, leaf, events)
 
   -- A change of state ends the turn of the states that it leaves; those that it enters begin on the next tick.
-  local leaf = mind.state
-  local busy = leaf.busy
+  local changes = chain_length
+  local busy = (changes == 0 and leaf or mind.state).busy
   for index = 1, #busy do
     local state = busy[index]
-    if state.update and (mind.state == leaf or mind.state.path[state.depth] == state) then
+    if state.update and (chain_length == changes or mind.state.path[state.depth] == state) then
       state.update(self, DT)
-      if mind.pending then
+      if asked then
         settle(mind)
       end
     end

@@ -2,14 +2,14 @@
 
 local host, machine = ...
 
-local begin, turn = host.begin, machine.turn
+local begin, turn, steady, set_status = host.begin, machine.turn, machine.steady, machine.set_status
 
 local minds = {}
 local debug = debug -- The sandbox removes the global.
 
---- In id order.
----@type Mind[]
-local all = {}
+--- By slot, which is in id order.
+---@type Mind[], Agent[]
+local all, handles = {}, {}
 ---@type table<integer, Mind>
 local by_id = {}
 --- The newest good version of each behaviour, by the name of its script.
@@ -81,7 +81,7 @@ minds.fill = fill
 local function begin_life(mind)
   mind.state, mind.enter_from, mind.pending = mind.behaviour.leaf, 1, false
   mind.since, mind.causes, mind.runs = table.create(mind.state.depth, now), {}, {}
-  mind.status = mind.stopped and "resting" or "starting"
+  set_status(mind, mind.stopped and "resting" or "starting")
   host.set_state(mind.self, mind.state.index, now)
 end
 
@@ -91,16 +91,13 @@ end
 function minds.admit(id, script)
   local memory, behaviour = {}, behaviours[script]
   local mind = {
-    -- False while the agent simply runs; else "starting", "died", "despawned" or "resting".
-    status = false,
+    slot = #all + 1,
     self = host.attach(id, memory),
-    state = false,
-    pending = false,
     memory = memory,
     behaviour = behaviour,
     stopped = behaviour.missing,
   }
-  all[#all + 1], by_id[id] = mind, mind
+  all[mind.slot], handles[mind.slot], by_id[id] = mind, mind.self, mind
   begin_life(mind)
   return mind
 end
@@ -119,7 +116,7 @@ function minds.fill_memories()
   while unfilled[1] do
     local mind = table.remove(unfilled)
     if mind.behaviour.memory and not mind.stopped and not mind.dead then
-      begin(mind.self)
+      begin(mind.self, mind.state.memory_category)
       fill(mind, mind.behaviour.memory)
     end
   end
@@ -130,7 +127,7 @@ end
 ---@param depth integer
 local function enter_again(mind, depth)
   mind.enter_from = math.min(depth, mind.enter_from or depth)
-  mind.status = mind.status or "starting"
+  set_status(mind, mind.status or "starting")
 end
 
 --- Carries a mind over to another version of its behaviour, matching states by name.
@@ -156,7 +153,7 @@ local function convert(mind, behaviour)
   end
   mind.behaviour, mind.state, mind.since, mind.causes, mind.runs = behaviour, leaf, since, causes, runs
   mind.pending = mind.pending and behaviour.named[mind.pending.name] or false
-  mind.retry_depth = leaf.depth
+  mind.retry_depth, steady[mind.slot] = leaf.depth, false
   host.set_state(mind.self, leaf.index, since[leaf.depth])
   if leaf.name ~= old[#old].name and not mind.dead and mind.enter_from ~= 1 then
     host.changed(mind.self, old[#old].name, leaf.index)
@@ -201,7 +198,7 @@ function minds.stop(ids, forget)
     local mind = by_id[id]
     mind.stopped, mind.pending, mind.runs = true, false, {}
     if not mind.status or mind.status == "starting" then
-      mind.status = "resting"
+      set_status(mind, "resting")
     end
     if forget then
       mind.causes, outbox[mind], inbox[mind] = {}, nil, nil
@@ -216,7 +213,7 @@ function minds.restart(ids)
     local mind = by_id[id]
     mind.stopped, mind.retry_depth = false, false
     if mind.status == "resting" and not mind.dead then
-      mind.status = false
+      set_status(mind, false)
     end
     enter_again(mind, 1)
     unfilled[#unfilled + 1] = mind
@@ -236,7 +233,8 @@ end
 function minds.ended(id, fate, source)
   local mind = by_id[id]
   if mind and not mind.dead then
-    mind.dead, mind.status = true, fate
+    mind.dead = true
+    set_status(mind, fate)
     if fate == "died" then
       post(mind, { name = "died", source = host.handle(source) })
     end
@@ -247,7 +245,8 @@ end
 function minds.returned(id)
   local mind = by_id[id]
   if mind and mind.dead then
-    mind.returns, mind.status = true, "starting"
+    mind.returns = true
+    set_status(mind, "starting")
   end
 end
 
@@ -255,22 +254,26 @@ end
 function minds.forget(ids)
   for _, id in ipairs(ids) do
     if by_id[id] then
-      by_id[id].forgotten = true
+      handles[by_id[id].slot] = false
       by_id[id] = nil
     end
   end
-  local kept = {}
-  for _, mind in ipairs(all) do
-    kept[#kept + 1] = not mind.forgotten and mind or nil
+  local kept = 0
+  for slot = 1, #all do
+    local mind, handle, state = all[slot], handles[slot], steady[slot]
+    all[slot], handles[slot], steady[slot] = nil, nil, nil
+    if handle then
+      kept = kept + 1
+      all[kept], handles[kept], steady[kept], mind.slot = mind, handle, state, kept
+    end
   end
-  all = kept
 end
 
 --- Runs the handlers of an agent that has died, and the exits of one that has died or been despawned.
 ---@param mind Mind
 local function end_life(mind)
   local fate, leaf = mind.status, mind.state
-  mind.status = "resting"
+  set_status(mind, "resting")
   if not mind.stopped and mind.enter_from ~= 1 then
     if fate == "died" then
       machine.handle(mind, inbox[mind], true)
@@ -297,7 +300,7 @@ local function attend(mind)
   if mind.stopped then
     return false
   end
-  mind.status = false
+  set_status(mind, false)
   machine.start(mind)
   return true
 end
@@ -314,21 +317,21 @@ end
 --- Gives every agent its turn, with no `pcall` round each. After an error, call again to go on with the next.
 function minds.take_turns()
   machine.set_clock(now)
-  local list, mail, chosen = all, inbox, watched
-  for index = cursor + 1, last do
-    local mind = list[index]
-    local status = mind.status
-    if status ~= "resting" then
-      cursor = index
-      begin(mind.self)
-      local events = mail[mind]
-      if events and (keeps_mail or mind == chosen) then
+  local mail, chosen = inbox, watched
+  for slot = cursor + 1, last do
+    local mind, self, state = all[slot], handles[slot], steady[slot]
+    if state or mind.status ~= "resting" then
+      cursor = slot
+      begin(self, (state or mind.state).memory_category)
+      local events, is_watched = mail[mind], rawequal(mind, chosen)
+      if events and (keeps_mail or is_watched) then
         host.keep_events(events)
       end
-      if not status then
-        turn(mind, events, mind == chosen)
-      elseif attend(mind) then
-        turn(mind, mail[mind], mind == chosen)
+      if state then
+        turn(mind, self, state, events, is_watched)
+      elseif not mind.status or attend(mind) then
+        steady[slot] = not mind.status and mind.state
+        turn(mind, self, mind.state, mail[mind], is_watched)
       end
     end
   end
