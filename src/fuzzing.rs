@@ -1,6 +1,7 @@
 //! What the targets in `fuzz/` call. Each reader may refuse its input, but must not panic, hang or run out of memory.
 
 use crate::project::{self, Catalog, Declared, ENEMIES_FILE, GAME_FILE, Limits, Sources};
+use crate::session::Take;
 
 /// Reads `text` as every kind of file that describes a level. It is also every file that it can link to.
 pub fn map(text: &str) {
@@ -36,5 +37,12 @@ pub fn map(text: &str) {
 pub fn scenario(text: &str) {
     for scenario in project::parse_scenarios("a.scen", text).unwrap_or_default() {
         assert!(scenario.length.is_none_or(|length| length.is_finite() && length >= 0.0));
+    }
+}
+
+/// Reads `text` as a take.
+pub fn take(text: &str) {
+    if let Ok(take) = Take::parse("a.take", text) {
+        assert_eq!(take.branch(take.ticks() / 2, Vec::new()).ticks(), take.ticks());
     }
 }

@@ -18,7 +18,7 @@ pub(crate) use config::{ENEMIES_FILE, EnemiesConfig, GAME_FILE, GameConfig, pars
 pub(crate) use folder::{Folder, Watcher};
 pub(crate) use limits::Limits;
 pub(crate) use map::{Map, SpawnEntry, parse_map};
-pub(crate) use scenario::{Scenario, parse_scenarios};
+pub(crate) use scenario::parse_scenarios;
 pub(crate) use settings::{
     Catalog, Declared, Entry, Layer, Override, PLAYER_KIND, PLAYER_SCRIPT, Settings, Value, check_default, range_of,
 };

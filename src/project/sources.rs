@@ -82,11 +82,6 @@ impl Sources {
         }
     }
 
-    /// The paths `scripts/NAME.lua`.
-    pub fn behaviours(&self) -> Vec<&str> {
-        self.paths().filter(|path| between(path, "scripts/", ".lua").is_some_and(|name| !name.contains('/'))).collect()
-    }
-
     /// The paths of the scenario tests.
     pub fn tests(&self) -> Vec<&str> {
         self.paths().filter(|path| between(path, "scripts/tests/", ".lua").is_some()).collect()

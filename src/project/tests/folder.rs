@@ -10,7 +10,7 @@ fn reads_the_projects_files_and_no_others() {
     write(root.path(), "target/a.lua", "");
     let sources = folder.read();
     assert_eq!(sources.paths().collect::<Vec<_>>(), kept);
-    assert_eq!((sources.behaviours(), sources.tests()), (vec![kept[2]], vec![kept[4]]));
+    assert_eq!(sources.tests(), [kept[4]]);
 }
 
 #[test]

@@ -161,5 +161,5 @@ fn the_public_samples_have_their_wall_counts() {
     }
     assert_eq!(walls("xml"), (100, 100, 70));
     assert_eq!([walls("group_layers"), walls("object_template"), walls("flipped")], [(8, 8, 9), (3, 3, 9), (2, 2, 4)]);
-    assert!(walls("base64_zlib_infinite").2 > 0);
+    assert_eq!(walls("base64_zlib_infinite").2, 2_304);
 }
