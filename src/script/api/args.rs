@@ -192,7 +192,10 @@ arg!(Target, "Agent|Vec", |cx, value| match value {
 arg!(Place, "Agent|Vec", |cx, value| match value {
     Val::Agent(id, slot) => match cx.agent(id) {
         Some(agent) => Ok(Self(agent.pos)),
-        None => Self::read(cx, handle::remains(slot).ok_or("is not in the world yet")?.get(Val::text("pos"))),
+        // What is left on the stack would be taken for an argument that the caller left out.
+        None => cx.stack.scratch(|_| {
+            Self::read(cx, handle::remains(slot).ok_or("is not in the world yet")?.get(Val::text("pos")))
+        }),
     },
     Val::Vector(_) => Vec2::read(cx, value).map(Self),
     _ => Err(must_be("an agent or a position", value)),
