@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::nav::Grid;
 use crate::session::{Drawing, Scene, Shape};
-use crate::sim::{AgentId, Color, Happening, Level, World};
+use crate::sim::{AgentId, Color, Happening, Level, Life, World};
 
 /// More hits, deaths and noises in one tick than this could not be told apart on screen.
 const MOST_EFFECTS: usize = 200;
@@ -58,6 +58,8 @@ pub(crate) struct Look {
     pub max_hp: f32,
     pub sight: f32,
     pub fov: f32,
+    /// It neither moves nor looks one way, so the way it faces means nothing.
+    pub is_prop: bool,
 }
 
 /// A shot in flight.
@@ -153,7 +155,7 @@ fn bodies_of(scene: &Scene) -> (Vec<Body>, Vec<Look>) {
     let mut bodies = Vec::with_capacity(agents.len());
     let mut looks = Vec::new();
     let mut known = FxHashMap::default();
-    for agent in agents.filter(|agent| !matches!(agent.life, crate::sim::Life::Gone)) {
+    for agent in agents.filter(|agent| !matches!(agent.life, Life::Gone)) {
         let status = scene.status(agent.id);
         let state = status.as_ref().map(|status| (Arc::as_ptr(status.chart), status.state));
         let look = *known.entry((&*agent.kind, Arc::as_ptr(&agent.traits), state)).or_insert_with(|| {
@@ -166,6 +168,7 @@ fn bodies_of(scene: &Scene) -> (Vec<Body>, Vec<Look>) {
                 max_hp: agent.traits.max_hp,
                 sight: agent.traits.sight,
                 fov: agent.traits.fov,
+                is_prop: agent.traits.speed == 0.0 && agent.traits.fov >= 360.0,
             });
             looks.len() as u32 - 1
         });

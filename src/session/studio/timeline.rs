@@ -83,10 +83,13 @@ impl Timeline {
     }
 
     /// The selected agent's states in the run on show, and during a what-if in the old one.
-    pub fn bands(&mut self) -> Option<(Arc<Vec<Band>>, Option<Arc<Vec<Band>>>)> {
-        let (id, last, [shown, old]) = (self.selected?, self.last(), &mut self.bands);
-        let shown = shown.update(id, last, |tick| frame_in(&self.present, self.what_if.as_ref(), tick));
-        Some((shown, self.what_if.is_some().then(|| old.update(id, last, |tick| self.present.history.get(tick)))))
+    pub fn bands(&mut self) -> [Arc<Vec<Band>>; 2] {
+        let (Some(id), last, [shown, old]) = (self.selected, self.last(), &mut self.bands) else {
+            return Default::default();
+        };
+        let what_if = self.what_if.as_ref();
+        let old = what_if.map(|_| old.update(id, last, |tick| self.present.history.get(tick)));
+        [shown.update(id, last, |tick| frame_in(&self.present, what_if, tick)), old.unwrap_or_default()]
     }
 
     /// Runs a new tick.

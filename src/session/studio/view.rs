@@ -127,7 +127,7 @@ impl Studio {
     pub fn view(&mut self) -> View {
         self.changed = false;
         self.update_shown();
-        let (bands, old_bands) = self.timeline.bands().unwrap_or_default();
+        let [bands, old_bands] = self.timeline.bands();
         let timeline = &self.timeline;
         let (cursor, latest, future) = (timeline.cursor(), timeline.latest(), timeline.future());
         let scene = timeline.scene_on_show();
@@ -154,7 +154,7 @@ impl Studio {
                 difference: future.and_then(|future| future.difference),
                 trails: future.map(|future| future.trails.clone()).unwrap_or_default(),
                 old_frame: timeline.present.history.get(cursor).cloned(),
-                old_bands: old_bands.unwrap_or_default(),
+                old_bands,
             }),
             selected: timeline.selected(),
             focus: self.shown.focus.clone(),

@@ -9,7 +9,7 @@ use crate::sim::{AgentId, Color, DT};
 use crate::window::desk::Desk;
 use crate::window::theme;
 
-/// Up to this many agents are listed one by one. More are counted by kind and state.
+/// Up to this many agents are listed one by one, if they have states. More are counted by kind and state.
 const MOST_LISTED: usize = 12;
 const MOST_GROUPS: usize = 40;
 
@@ -80,7 +80,10 @@ fn groups(frame: &Moment) -> Vec<Group<'_>> {
             Condition::Stopped => (&*look.kind, "error"),
             Condition::Dead => (&*look.kind, "dead"),
         };
-        match groups.iter().position(|group| !one_by_one && group.state == state && group.kind == kind) {
+        match groups
+            .iter()
+            .position(|group| (!one_by_one || state.is_empty()) && group.state == state && group.kind == kind)
+        {
             Some(index) => groups[index].count += 1,
             None if groups.len() == MOST_GROUPS => {}
             None => groups.push(Group { first: body.id, kind, state, color: look.color, count: 1 }),
@@ -119,7 +122,7 @@ fn costs(ui: &mut Ui, view: &View, desk: &mut Desk) {
                 ui,
                 |ui| _ = ui.label(note(name).color(theme::MUTED)),
                 |ui| {
-                    ui.label(code(format!("{milliseconds:7.3} ms"), theme::TEXT));
+                    ui.label(code(format!("{milliseconds:8.3} ms"), theme::TEXT));
                     meter(ui, 110.0, milliseconds / total.max(f32::EPSILON), color);
                 },
             );
@@ -127,6 +130,9 @@ fn costs(ui: &mut Ui, view: &View, desk: &mut Desk) {
         line(ui, "Scripts", costs.scripts, theme::ACCENT);
         for (kind, &milliseconds) in &costs.kinds {
             line(ui, &format!("     {kind}"), milliseconds, theme::ACCENT.gamma_multiply(0.6));
+        }
+        if costs.kinds.is_empty() {
+            ui.label(note("     by kind, from the next tick on"));
         }
         line(ui, "Navigation", costs.navigation, theme::INFO);
         line(ui, "Movement", costs.movement, theme::GOOD);

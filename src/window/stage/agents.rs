@@ -1,11 +1,11 @@
 //! Agents on the map: their bodies, health and labels.
 
-use egui::{Align2, Color32, Painter, vec2};
+use egui::{Align2, Color32, Painter, Rect};
 use glam::Vec2;
 
 use super::batch::{Batch, Pen};
 use super::camera::Lens;
-use super::caption;
+use super::caption::Caption;
 use crate::session::studio::{Body, Condition, Frame, Look, View};
 use crate::sim::{AgentId, TICKS_PER_SECOND};
 use crate::window::theme;
@@ -71,7 +71,7 @@ fn draw_living(batch: &mut Batch, view: &View, &Placed { body, look, pos }: &Pla
         color = color.gamma_multiply(if view.unseen { 0.4 } else { 1.0 });
     }
     let radius = if is_player { look.radius.max(lens.tiles(SMALLEST_DETAILED + 0.5)) } else { look.radius };
-    batch.body(pos, radius, body.facing, color, is_player);
+    batch.body(pos, radius, if look.is_prop { Vec2::ZERO } else { body.facing }, color, is_player);
     if radius * lens.zoom < SMALLEST_DETAILED {
         return;
     }
@@ -114,33 +114,43 @@ pub(super) fn label(
     all: bool,
 ) {
     let all = all && placed.len() <= MOST_LABELS && lens.zoom >= SMALLEST_LABELLED_TILE;
-    for Placed { body, look, pos } in placed {
-        let singled_out = hovered == Some(body.id) || view.selected == Some(body.id);
-        if !all && !singled_out {
-            continue;
+    let is_singled_out = |it: &&Placed| hovered == Some(it.body.id) || view.selected == Some(it.body.id);
+    // From the side, what is below an agent is the ground.
+    let (away, align, opposite) = match view.frame.level.gravity > 0.0 {
+        true => (-egui::Vec2::Y, Align2::CENTER_BOTTOM, Align2::CENTER_TOP),
+        false => (egui::Vec2::Y, Align2::CENTER_TOP, Align2::CENTER_BOTTOM),
+    };
+    let mut taken: Vec<Rect> = Vec::new();
+    for agent in placed.iter().filter(is_singled_out).chain(placed.iter().filter(|it| all && !is_singled_out(it))) {
+        let Some((text, color)) = words_for(agent, is_singled_out(&agent), view.frame.tick) else { continue };
+        let center = lens.to_screen(agent.pos);
+        let gap = away * (agent.look.radius * lens.zoom + if is_singled_out(&agent) { 10.0 } else { 6.0 });
+        let mut caption = Caption::new(painter, center + gap, align, text, color);
+        // A label that would cover another moves out by one line, and failing that is left out.
+        let places = [caption.rect, caption.rect.translate(away * (caption.rect.height() + 1.0))];
+        if let Some(free) = places.into_iter().find(|place| !taken.iter().any(|other| other.intersects(*place))) {
+            caption.rect = free;
+            caption.paint(painter);
+            taken.push(free);
         }
-        let own = theme::legible(theme::color(look.color));
-        let state = look.state.as_deref().unwrap_or(&look.kind);
-        let is_plain_player = body.id == AgentId::PLAYER && look.state.is_none();
-        let (text, color) = match body.condition {
-            Condition::Dead if !singled_out => continue,
-            Condition::Dead => ("dead".to_owned(), theme::MUTED),
-            Condition::Stopped => (format!("{state} · error"), theme::BAD),
-            Condition::Stuck => (format!("{state} · stuck"), theme::ACCENT),
-            Condition::Well if is_plain_player && !singled_out && view.frame.tick > INTRODUCTION => continue,
-            Condition::Well if is_plain_player => ("you".to_owned(), own),
-            Condition::Well => (state.to_owned(), own),
-        };
-        let gap = look.radius * lens.zoom + if singled_out { 10.0 } else { 6.0 };
-        // From the side, what is below an agent is the ground.
-        let (down, align, other) = match view.frame.level.gravity > 0.0 {
-            true => (-1.0, Align2::CENTER_BOTTOM, Align2::CENTER_TOP),
-            false => (1.0, Align2::CENTER_TOP, Align2::CENTER_BOTTOM),
-        };
-        caption(painter, lens.to_screen(*pos) + vec2(0.0, gap * down), align, text, color);
-        if hovered == Some(body.id) {
-            let about = format!("{} · {:.0} hp", look.kind, body.hp.ceil());
-            caption(painter, lens.to_screen(*pos) - vec2(0.0, gap * down), other, about, theme::TEXT);
+        if hovered == Some(agent.body.id) {
+            let about = format!("{} · {:.0} hp", agent.look.kind, agent.body.hp.ceil());
+            Caption::new(painter, center - gap, opposite, about, theme::TEXT).paint(painter);
         }
+    }
+}
+
+fn words_for(Placed { body, look, .. }: &Placed, singled_out: bool, tick: u32) -> Option<(String, Color32)> {
+    let own = theme::legible(theme::color(look.color));
+    let state = look.state.as_deref().unwrap_or(&look.kind);
+    match body.condition {
+        Condition::Dead => singled_out.then(|| ("dead".to_owned(), theme::MUTED)),
+        Condition::Stopped => Some((format!("{state} · error"), theme::BAD)),
+        Condition::Stuck => Some((format!("{state} · stuck"), theme::ACCENT)),
+        Condition::Well if look.state.is_some() => Some((state.to_owned(), own)),
+        Condition::Well if body.id == AgentId::PLAYER => {
+            (singled_out || tick < INTRODUCTION).then(|| ("you".to_owned(), own))
+        }
+        Condition::Well => singled_out.then(|| (state.to_owned(), own)),
     }
 }

@@ -46,6 +46,8 @@ pub(super) struct Cone {
     pub range: f32,
     /// Radians to either side.
     pub half_angle: f32,
+    /// The opacity of the line that marks its range.
+    pub rim: f32,
 }
 
 pub(super) struct Batch<'a> {
@@ -133,12 +135,12 @@ impl<'a> Batch<'a> {
 
     /// The slice of a cone between its origin, `a` and `b`.
     pub fn wedge(&mut self, cone: Cone, a: Vec2, b: Vec2, color: Color32) {
-        let (b, form) = (self.pixel(b), [self.length(cone.range), cone.half_angle, 0.0]);
+        let (b, form) = (self.pixel(b), [self.length(cone.range), cone.half_angle, cone.rim]);
         let points = [self.pixel(cone.origin), self.pixel(a)];
         self.push(Kind::Wedge, points, color, form, [b.x, b.y, cone.facing.x, cone.facing.y]);
     }
 
-    /// An agent, never smaller than a pixel. The caller culls these.
+    /// An agent, never smaller than a pixel, and with no chevron if `facing` is zero. The caller culls these.
     pub fn body(&mut self, pos: Vec2, radius: f32, facing: Vec2, color: Color32, is_player: bool) {
         let form = [self.length(radius).max(self.pixels_per_point), f32::from(is_player), 0.0];
         self.push(Kind::Body, [self.pixel(pos), facing], color, form, [0.0; 4]);

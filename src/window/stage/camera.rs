@@ -6,7 +6,7 @@ use glam::Vec2;
 /// Points for each tile: a map that would be smaller than this on screen is followed instead of fitted.
 const SMALLEST_FIT: f32 = 13.0;
 const LARGEST_FIT: f32 = 64.0;
-const FOLLOWING_ZOOM: f32 = 24.0;
+const FOLLOWING_ZOOM: f32 = 18.0;
 const LARGEST_ZOOM: f32 = 200.0;
 /// Points kept clear around a fitted map.
 const MARGIN: f32 = 14.0;

@@ -71,6 +71,7 @@ fn fs_main(@location(0) uv: vec2<f32>) -> @location(0) vec4<f32> {
         }
         var wall = mix(look.rgb, look.rgb * 1.3 + 0.06, detail * saturate((max(0.03, pixel) - top) / pixel + 0.5));
         wall = mix(wall, look.rgb * 0.74, detail * saturate(-top / pixel + 0.5) * f32(!walls.y && top < depth));
+        wall *= 1.35 - 0.35 * detail;
         return vec4(mix(color * 0.6, wall, max(saturate(depth / pixel + 0.5), 1.0 - detail)), 1.0);
     }
 

@@ -29,7 +29,7 @@ pub(super) fn texels(view: &View, min: Cell, max: Cell) -> Vec<u8> {
         paint_field(field, min, max, &mut paint);
     }
     for &cell in &view.searched {
-        paint(cell, theme::ACCENT, 36);
+        paint(cell, theme::ACCENT, 26);
     }
     texels.into_flattened()
 }

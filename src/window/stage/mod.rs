@@ -3,6 +3,7 @@
 mod agents;
 mod batch;
 mod camera;
+mod caption;
 mod effects;
 mod ground;
 mod heat;
@@ -11,7 +12,7 @@ mod pointer;
 mod trails;
 mod vision;
 
-use egui::{Align2, Color32, Painter, Pos2, Sense, Ui, vec2};
+use egui::{Sense, Ui};
 use ggez::GameResult;
 use ggez::graphics::{
     Canvas, DrawParam, GraphicsContext, Image, ImageFormat, InstanceArray, Sampler, Shader, ShaderBuilder,
@@ -23,7 +24,6 @@ pub(super) use camera::Camera;
 pub(super) use ground::tile_color;
 
 use super::desk::Desk;
-use super::theme;
 use crate::session::studio::{Action, Overlays, View};
 use crate::sim::AgentId;
 use agents::Placed;
@@ -147,13 +147,4 @@ impl Stage {
         canvas.set_shader(&self.shapes_shader);
         canvas.draw(&self.shapes, DrawParam::new());
     }
-}
-
-/// A few words on a dark pill, to be legible over anything.
-fn caption(painter: &Painter, at: Pos2, align: Align2, text: String, color: Color32) {
-    let galley = painter.layout_no_wrap(text, theme::strong(10.5), color);
-    let padding = vec2(5.0, 1.5);
-    let rect = align.anchor_size(at, galley.size() + 2.0 * padding);
-    painter.rect_filled(rect, 8, theme::BACKDROP.gamma_multiply(0.72));
-    painter.galley(rect.min + padding, galley, color);
 }

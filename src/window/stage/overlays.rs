@@ -20,7 +20,7 @@ const SMALLEST_DOTTED_TILE: f32 = 8.0;
 pub(super) fn searched(batch: &mut Batch, view: &View) {
     if batch.lens.zoom >= SMALLEST_DOTTED_TILE {
         for &cell in &view.searched {
-            batch.disc(center_of(cell), 0.11, theme::ACCENT.gamma_multiply(0.8));
+            batch.disc(center_of(cell), 0.08, theme::ACCENT.gamma_multiply(0.8));
         }
     }
 }

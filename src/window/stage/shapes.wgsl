@@ -111,15 +111,15 @@ fn fs_main(in: Fragment) -> @location(0) vec4<f32> {
             alpha = cover(distance) * select(1.0, cover(-distance - in.form.z), in.form.z > 0.0);
         }
         case WEDGE: {
-            // A slice of a vision cone. form.z: half of the cone's angle. more.zw: the way it faces.
+            // A slice of a cone. form.z: half of the cone's angle. form.w: the rim's opacity. more.zw: its facing.
             let reach = length(offset);
             let spare = in.form.z - acos(clamp(dot(offset, in.more.zw) / max(reach, 1e-4), -1.0, 1.0));
             let is_all_round = in.form.z > 3.14;
             let edge = select(smoothstep(0.0, 1.0, spare * reach / (2.0 + reach * 0.035)), 1.0, is_all_round);
             let fading = 1.0 - saturate(reach / radius);
-            // All-round sight covers so much that it fades to nothing, and a thin line marks its range.
+            // All-round sight covers so much that it fades to nothing.
             let fill = mix(select(0.22, 0.0, is_all_round), 1.0, fading * fading);
-            alpha = edge * max(fill * cover(reach - radius), 0.8 * cover(abs(reach - radius + 1.5) - 0.5));
+            alpha = edge * max(fill * cover(reach - radius), in.form.w * cover(abs(reach - radius + 1.5) - 0.5));
         }
         default: {
             // form.z: 1 for the player.

@@ -4,7 +4,7 @@ use egui::{Align2, Painter, vec2};
 
 use super::agents::Placed;
 use super::batch::{Batch, Pen};
-use super::caption;
+use super::caption::Caption;
 use crate::session::studio::{TrailPoint, View, WhatIfView};
 use crate::sim::TICKS_PER_SECOND;
 use crate::window::theme;
@@ -39,7 +39,7 @@ pub(super) fn draw(batch: &mut Batch, painter: &Painter, view: &View, what_if: &
         batch.line(difference.pos, top, Pen::new(1.5, theme::WHAT_IF));
         batch.disc(difference.pos, lens.tiles(4.5), theme::WHAT_IF);
         let at = lens.to_screen(difference.pos) - vec2(0.0, lift);
-        caption(painter, at, Align2::CENTER_BOTTOM, "first difference".to_owned(), theme::WHAT_IF);
+        Caption::new(painter, at, Align2::CENTER_BOTTOM, "first difference".to_owned(), theme::WHAT_IF).paint(painter);
     }
 }
 

@@ -26,15 +26,16 @@ pub(super) fn draw(batch: &mut Batch, view: &View, placed: &[Placed], everyone: 
         if !wanted || body.condition == Condition::Dead || look.sight <= 0.0 || look.fov <= 0.0 {
             continue;
         }
-        let strength = match (look.fov < 360.0, selected) {
-            (true, true) => 0.42,
-            (true, false) => 0.3,
-            (false, true) => 0.3,
-            (false, false) => 0.1,
+        let (strength, rim) = match (look.fov < 360.0, selected) {
+            (true, true) => (0.42, 0.8),
+            (true, false) => (0.3, 0.8),
+            (false, true) => (0.3, 0.8),
+            (false, false) => (0.09, 0.0),
         };
         let color = theme::legible(theme::color(look.color)).gamma_multiply(strength);
         let range = look.sight.min((view.frame.level.width + view.frame.level.height) as f32);
-        let cone = Cone { origin: *pos, facing: body.facing, range, half_angle: (look.fov.to_radians() / 2.0).min(PI) };
+        let cone =
+            Cone { origin: *pos, facing: body.facing, range, half_angle: (look.fov.to_radians() / 2.0).min(PI), rim };
         for pair in outline(&view.frame.grid, cone).windows(2) {
             batch.wedge(cone, pair[0], pair[1], color);
         }
@@ -83,7 +84,7 @@ mod tests {
     #[test]
     fn a_pillar_casts_a_shadow_of_the_right_area() {
         let grid = Grid::new(30, 30, |cell| if cell == Cell::new(17, 15) { Terrain::WALL } else { Terrain::FLOOR });
-        let cone = Cone { origin: Vec2::new(15.0, 15.5), facing: Vec2::X, range: 8.0, half_angle: PI / 4.0 };
+        let cone = Cone { origin: Vec2::new(15.0, 15.5), facing: Vec2::X, range: 8.0, half_angle: PI / 4.0, rim: 0.0 };
         let points = outline(&grid, cone);
         let area: f32 =
             points.windows(2).map(|pair| (pair[0] - cone.origin).perp_dot(pair[1] - cone.origin) / 2.0).sum();
