@@ -20,6 +20,8 @@ pub(super) enum Tool {
 
 pub(super) struct Desk {
     pub actions: Vec<Action>,
+    /// An index into [`SPEEDS`].
+    pub speed: usize,
     pub tool: Tool,
     /// The symbol that [`Tool::Paint`] paints.
     pub brush: char,
@@ -41,6 +43,7 @@ impl Default for Desk {
     fn default() -> Self {
         Self {
             actions: Vec::new(),
+            speed: SPEEDS.partition_point(|&speed| speed < 1.0),
             tool: Tool::Select,
             brush: Level::WALL,
             kind: String::new(),
@@ -60,6 +63,11 @@ impl Default for Desk {
 impl Desk {
     pub fn act(&mut self, action: Action) {
         self.actions.push(action);
+    }
+
+    pub fn set_speed(&mut self, index: usize) {
+        self.speed = index.min(SPEEDS.len() - 1);
+        self.act(Action::Speed(SPEEDS[self.speed]));
     }
 
     pub fn edit(&mut self, edit: Edit) {

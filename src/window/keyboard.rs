@@ -3,7 +3,7 @@
 use ggez::winit::event::KeyEvent;
 use ggez::winit::keyboard::{KeyCode, ModifiersState};
 
-use super::desk::{Desk, SPEEDS, Tool};
+use super::desk::{Desk, Tool};
 use crate::session::Edit;
 use crate::session::studio::{Action, View};
 use crate::sim::AgentId;
@@ -29,10 +29,8 @@ fn command(code: KeyCode, backwards: bool, view: &View, desk: &mut Desk) {
         KeyCode::Comma => desk.act(Action::StepBack),
         KeyCode::Enter if !view.live => desk.act(Action::Resume),
         KeyCode::End => desk.act(Action::Seek(u32::MAX)),
-        KeyCode::Minus => {
-            desk.act(Action::Speed(SPEEDS.into_iter().rfind(|&it| it < view.speed).unwrap_or(view.speed)))
-        }
-        KeyCode::Equal => desk.act(Action::Speed(SPEEDS.into_iter().find(|&it| it > view.speed).unwrap_or(view.speed))),
+        KeyCode::Minus => desk.set_speed(desk.speed.saturating_sub(1)),
+        KeyCode::Equal => desk.set_speed(desk.speed + 1),
         KeyCode::KeyR => desk.act(Action::Restart),
         KeyCode::KeyM => desk.actions.extend(next(&view.maps, Some(&view.map), backwards).map(Action::OpenMap)),
         KeyCode::KeyK => desk.act(Action::SaveTake),

@@ -51,9 +51,9 @@ fn buttons(ui: &mut Ui, view: &View, desk: &mut Desk) {
     ui.add_space(6.0);
     let menu = ComboBox::from_id_salt("speed").selected_text(format!("{}×", view.speed)).width(66.0).height(300.0);
     let menu = menu.show_ui(ui, |ui| {
-        for speed in SPEEDS {
+        for (index, speed) in SPEEDS.into_iter().enumerate() {
             if ui.selectable_label(speed == view.speed, format!("{speed}×")).clicked() {
-                desk.act(Action::Speed(speed));
+                desk.set_speed(index);
             }
         }
     });

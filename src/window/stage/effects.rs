@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align2, Color32, Painter, vec2};
+use egui::{Align2, Color32, Painter, Pos2, vec2};
 use glam::Vec2;
 
 use super::batch::{Batch, Pen};
@@ -12,6 +12,8 @@ use crate::window::theme;
 /// Ticks of flight that a shot's streak is long.
 const STREAK: f32 = 4.0;
 const MOST_NUMBERS: usize = 24;
+/// Points. Damage numbers closer than this are added up.
+const NUMBER_SPACING: f32 = 24.0;
 
 pub(super) fn draw(batch: &mut Batch, painter: &Painter, view: &View, blend: f32) {
     let lens = batch.lens;
@@ -24,7 +26,8 @@ pub(super) fn draw(batch: &mut Batch, painter: &Painter, view: &View, blend: f32
         batch.disc(pos, radius, color.lerp_to_gamma(Color32::WHITE, 0.35));
     }
 
-    let mut numbers = 0;
+    // Each one's place, damage, and how much of its time is left.
+    let mut numbers: Vec<(Pos2, f32, f32)> = Vec::new();
     for effect in &view.effects {
         let age = view.frame.tick.saturating_sub(effect.tick) as f32 + blend;
         // How far it has spread, fast at first, and how much of it is left, for an effect that lasts so many ticks.
@@ -36,12 +39,13 @@ pub(super) fn draw(batch: &mut Batch, painter: &Painter, view: &View, blend: f32
                     batch.glow(pos, radius, radius * 0.3, Color32::WHITE.gamma_multiply(0.7 * left * left));
                     batch.ring(pos, radius + 0.35 * spread, Pen::new(2.0, theme::BAD.gamma_multiply(left)));
                 }
-                if let Some((spread, left)) = life(44.0).filter(|_| numbers < MOST_NUMBERS && lens.shows(pos, 1.0)) {
-                    numbers += 1;
+                if let Some((spread, left)) = life(44.0).filter(|_| lens.shows(pos, 1.0)) {
                     let at = lens.to_screen(pos) - vec2(0.0, radius * lens.zoom + 4.0 + 16.0 * spread);
-                    let color = theme::legible(theme::BAD).gamma_multiply((left * 3.0).min(1.0));
-                    let text = format!("−{}", (amount * 10.0).round() / 10.0);
-                    painter.text(at, Align2::CENTER_BOTTOM, text, theme::strong(13.0), color);
+                    match numbers.iter().position(|(other, ..)| other.distance(at) < NUMBER_SPACING) {
+                        Some(near) => numbers[near].1 += amount,
+                        None if numbers.len() < MOST_NUMBERS => numbers.push((at, amount, left)),
+                        None => {}
+                    }
                 }
             }
             EffectKind::Death { radius, color } => {
@@ -68,6 +72,11 @@ pub(super) fn draw(batch: &mut Batch, painter: &Painter, view: &View, blend: f32
                 }
             }
         }
+    }
+    for (at, amount, left) in numbers {
+        let color = theme::legible(theme::BAD).gamma_multiply((left * 3.0).min(1.0));
+        let text = format!("−{}", (amount * 10.0).round() / 10.0);
+        painter.text(at, Align2::CENTER_BOTTOM, text, theme::strong(13.0), color);
     }
 }
 

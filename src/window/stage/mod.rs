@@ -71,7 +71,7 @@ impl Stage {
         let placed = agents::place(view, blend, lens);
         let batch = &mut Batch::new(&mut self.shapes, lens, ui.pixels_per_point());
         overlays::searched(batch, view);
-        vision::draw(batch, view, &placed, desk.vision && view.what_if.is_none());
+        vision::draw(batch, view, &placed, desk.vision);
         match &view.what_if {
             Some(what_if) => trails::draw(batch, &painter, view, what_if, blend),
             None => overlays::paths(batch, view, blend),
