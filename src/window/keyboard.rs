@@ -5,7 +5,7 @@ use ggez::winit::keyboard::{KeyCode, ModifiersState};
 
 use super::desk::{Desk, Tool};
 use crate::session::Edit;
-use crate::session::studio::{Action, View};
+use crate::session::studio::{Action, Body, View};
 use crate::sim::AgentId;
 
 /// Every key goes to the scripts, and some also work the window.
@@ -46,8 +46,8 @@ fn command(code: KeyCode, backwards: bool, view: &View, desk: &mut Desk) {
             desk.actions.extend(removable.map(|id| Action::Edit(Edit::Remove(id))));
         }
         KeyCode::Tab => {
-            let enemies: Vec<_> =
-                view.frame.bodies.iter().map(|it| it.id).filter(|&id| id != AgentId::PLAYER).collect();
+            let is_enemy = |body: &&Body| body.id != AgentId::PLAYER && !view.frame.look(body).is_prop;
+ let enemies: Vec<_> = view.frame.bodies.iter().filter(is_enemy).map(|body| body.id).collect();
             desk.act(Action::Select(next(&enemies, view.selected.as_ref(), backwards)));
         }
 

@@ -13,7 +13,7 @@ mod theme;
 
 use std::panic;
 
-use ggez::conf::{WindowMode, WindowSetup};
+use ggez::conf::{Backend, WindowMode, WindowSetup};
 use ggez::winit::dpi::LogicalSize;
 use ggez::winit::event_loop::EventLoop;
 use ggez::{Context, ContextBuilder, GameError};
@@ -50,6 +50,8 @@ fn open(size: Vec2) -> Result<(Context, EventLoop<()>), String> {
     let mode = WindowMode { logical_size: Some(LogicalSize::new(size.x, size.y)), ..WindowMode::default() };
     let builder = ContextBuilder::new("foesmith", "foesmith")
         .with_conf_file(false)
+        // ggez's fallback to OpenGL does not start, and prints a plea for bug reports.
+        .backend(Backend::OnlyPrimary)
         .window_setup(WindowSetup::default().title("foesmith"))
         .window_mode(mode.resizable(true).resize_on_scale_factor_change(true));
     // winit panics when one of the system's libraries is missing, after printing which.

@@ -14,7 +14,7 @@ use crate::diagnostic::Diagnostic;
 use crate::nav::{Cell, center_of};
 use crate::project::Override;
 use crate::session::{Edit, Inspection, Scene};
-use crate::sim::{AgentId, FieldView, TICKS_PER_SECOND};
+use crate::sim::{AgentId, Color, FieldView, TICKS_PER_SECOND};
 
 /// Ticks for which a hit, death or noise stays in the view.
 const EFFECT_TICKS: u32 = 45;
@@ -90,6 +90,8 @@ pub(crate) struct Focus {
     pub id: AgentId,
     pub name: Arc<str>,
     pub kind: Arc<str>,
+    /// Of the states that have none of their own.
+    pub color: Color,
     pub inspection: Inspection,
     /// The source line of each of the chart's rules.
     pub rule_sources: Vec<Option<String>>,
@@ -205,6 +207,7 @@ fn focus_on(id: AgentId, scene: &Scene, inspection: Inspection) -> Option<Focus>
         id,
         name: agent.name.clone(),
         kind: agent.kind.clone(),
+        color: agent.traits.color,
         rule_sources: inspection.chart.rules.iter().map(|rule| source_line(scene, &rule.file, rule.line)).collect(),
         inspection,
         path: scene.navigator().route_of(world, id),

@@ -86,7 +86,7 @@ fn stack(chart: &Chart, parent: usize, column: Rangef, top: f32, boxes: &mut [Re
 fn state(ui: &Ui, index: usize, rect: Rect, focus: &Focus, view: &View, desk: &mut Desk) {
     let (chart, painter) = (&focus.inspection.chart, ui.painter());
     let name = &chart.states[index].name;
-    let color = chart.color(index).map_or(theme::MUTED, theme::color).to_opaque();
+    let color = theme::color(chart.color(index).unwrap_or(focus.color)).to_opaque();
     let (title, is_active) = (rect.with_max_y(rect.top() + ROW), focus.inspection.active.contains(&index));
     let response = ui.interact(title, ui.id().with(index), Sense::click());
     let is_parent = rect.height() > title.height() + 1.0;

@@ -54,7 +54,7 @@ pub(super) fn show(ui: &mut Ui, id: AgentId, view: &View, desk: &mut Desk) {
     ScrollArea::vertical().id_salt(desk.panels.tab as u8).auto_shrink(false).show(ui, |ui| match desk.panels.tab {
         Tab::Memory => memory(ui, &focus.inspection),
         Tab::History => history(ui, focus, desk),
-        Tab::Why | Tab::Settings => why::show(ui, focus),
+        Tab::Why | Tab::Settings => why::show(ui, focus, view.task.is_some()),
     });
 }
 

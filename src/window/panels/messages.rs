@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Align, Align2, Area, CollapsingHeader, Frame, Label, Layout, Margin, Rect, ScrollArea, Stroke, Ui};
+use egui::{Align, Align2, Area, CollapsingHeader, Frame, Label, Layout, Margin, Painter, Rect, ScrollArea, Stroke, Ui, UiBuilder, pos2, vec2};
 
 use super::widgets::{chip, code, dot, note, row, strong};
 use crate::session::studio::{Problem, Tone, View};
@@ -18,7 +18,7 @@ const OUTPUT_TICKS: u32 = 4 * TICKS_PER_SECOND;
 const MOST_OUTPUT_LINES: usize = 5;
 const MOST_HUD_LINES: usize = 20;
 /// Points from the map's edge.
-const MARGIN: f32 = 22.0;
+const MARGIN: f32 = 12.0;
 
 #[derive(Default)]
 pub(super) struct State {
@@ -30,12 +30,12 @@ pub(super) struct State {
 pub(super) fn show(ui: &mut Ui, stage: Rect, view: &View, desk: &mut Desk) {
     let within = stage.shrink(MARGIN);
     // Child uis and not areas, which would take a frame to find their size, and take the clicks meant for the map.
-    let corner = |ui: &mut Ui, layout| ui.new_child(egui::UiBuilder::new().max_rect(within).layout(layout));
-    hud(&mut corner(ui, Layout::top_down(Align::Min)), view);
-    notices(&mut corner(ui, Layout::top_down(Align::Max)), view, &mut desk.panels.messages);
+    let corner = |ui: &mut Ui, rect, layout| ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
+    let below_hud = within.with_min_y(hud(&ui.painter_at(stage), within, &view.frame.drawing.hud));
+    notices(&mut corner(ui, below_hud, Layout::top_down(Align::Max)), view, &mut desk.panels.messages);
     if view.problems.is_empty() {
         if view.selected.is_some() || !desk.sidebar {
-            output(&mut corner(ui, Layout::bottom_up(Align::Min)), view);
+            output(&mut corner(ui, within, Layout::bottom_up(Align::Min)), view);
         }
         return;
     }
@@ -63,16 +63,22 @@ fn pill() -> Frame {
     Frame::new().fill(theme::BACKDROP.gamma_multiply(0.88)).corner_radius(8).inner_margin(Margin::symmetric(10, 5))
 }
 
-fn hud(ui: &mut Ui, view: &View) {
-    let lines = &view.frame.drawing.hud;
-    if !lines.is_empty() {
-        pill().show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 3.0;
-            for line in lines.iter().take(MOST_HUD_LINES) {
-                ui.add(Label::new(strong(line, theme::TEXT)).truncate());
-            }
-        });
+/// Lines flow side by side along the top, to cover little of the map. Returns where they end.
+fn hud(painter: &Painter, within: Rect, lines: &[String]) -> f32 {
+    let (padding, gap) = (vec2(10.0, 5.0), 5.0);
+    let (mut next, mut bottom) = (within.min, within.top());
+    for line in lines.iter().take(MOST_HUD_LINES) {
+        let galley = painter.layout(line.clone(), theme::regular(12.5), theme::TEXT, within.width() - 2.0 * padding.x);
+        let size = galley.size() + 2.0 * padding;
+        if next.x + size.x > within.right() {
+            next = pos2(within.left(), bottom);
+        }
+        painter.rect_filled(Rect::from_min_size(next, size), 7, theme::CARD.gamma_multiply(0.92));
+        painter.galley(next + padding, galley, theme::TEXT);
+        bottom = bottom.max(next.y + size.y + gap);
+        next.x += size.x + gap;
     }
+    bottom.min(within.center().y)
 }
 
 fn notices(ui: &mut Ui, view: &View, state: &mut State) {

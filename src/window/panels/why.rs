@@ -8,9 +8,10 @@ use crate::session::studio::Focus;
 use crate::session::{Outcome, Reason};
 use crate::window::theme;
 
-pub(super) fn show(ui: &mut Ui, focus: &Focus) {
+pub(super) fn show(ui: &mut Ui, focus: &Focus, is_busy: bool) {
     match &focus.inspection.reasons {
         _ if focus.inspection.stopped => _ = ui.label(note("An error stopped it. Fix the script and save.")),
+        None if is_busy => _ = ui.label(note("Simulating up to this tick to find its reasons…")),
         None => _ = ui.label(note("Its reasons appear with its next tick. Press . to run one.")),
         Some(reasons) if reasons.is_empty() => _ = ui.label(note("Its active states have no transitions.")),
         Some(reasons) => reasons.iter().for_each(|reason| card(ui, focus, reason)),

@@ -147,6 +147,7 @@ fn words_for(Placed { body, look, .. }: &Placed, singled_out: bool, tick: u32) -
         Condition::Dead => singled_out.then(|| ("dead".to_owned(), theme::MUTED)),
         Condition::Stopped => Some((format!("{state} · error"), theme::BAD)),
         Condition::Stuck => Some((format!("{state} · stuck"), theme::ACCENT)),
+        Condition::Well if look.color.0[3] == 0 && !singled_out => None,
         Condition::Well if look.state.is_some() => Some((state.to_owned(), own)),
         Condition::Well if body.id == AgentId::PLAYER => {
             (singled_out || tick < INTRODUCTION).then(|| ("you".to_owned(), own))

@@ -6,6 +6,11 @@ const LINE = 2;
 const BOX = 3;
 const WEDGE = 4;
 const BODY = 5;
+// Pixels: the radius below which a body is a plain dot, and the one from which it is drawn in full.
+const DOT = 1.5;
+const DETAILED = 3.5;
+// Radii.
+const TAIL = 3.2;
 const TAU = 6.2831853;
 const INK = vec3(0.043, 0.051, 0.075);
 
@@ -43,7 +48,7 @@ fn vs_main(@builtin(instance_index) index: u32, @location(0) corner: vec2<f32>) 
     } else if kind == WEDGE {
         pixel = select(a, select(b, numbers[3].xy, corner.x > 0.5), corner.y > 0.5);
     } else if kind == BODY {
-        pixel = a + side * (radius * select(1.0, 1.45, radius >= 3.5) + 1.0);
+        pixel = a + side * (radius * select(select(1.0, TAIL, radius >= DOT), 1.45, radius >= DETAILED) + 1.0);
     }
     return Fragment(uniforms.transform * vec4(pixel, 0.0, 1.0), numbers[0], numbers[1], numbers[2], numbers[3]);
 }
@@ -61,8 +66,12 @@ fn dashes(along: f32, period: f32) -> f32 {
 fn body(offset: vec2<f32>, facing: vec2<f32>, radius: f32, color: vec3<f32>, is_player: bool) -> vec4<f32> {
     let reach = length(offset);
     let inside = cover(reach - radius);
-    if radius < 3.5 {
+    if radius < DOT {
         return vec4(color, inside);
+    } else if radius < DETAILED {
+        // Too small for a chevron, it shows its way with a tail.
+        let back = saturate(-dot(offset, facing) / (radius * TAIL));
+        return vec4(color, cover(length(offset + facing * back * radius * TAIL) - radius * (1.0 - back)) * (1.0 - 0.5 * back));
     }
     var shade = color * (0.94 - 0.14 * offset.y / radius);
     let rim = cover(radius - max(1.0, radius * select(0.09, 0.17, is_player)) - reach);

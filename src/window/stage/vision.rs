@@ -13,6 +13,8 @@ use crate::window::theme;
 
 /// With more agents than this on screen, only the selected one shows what it sees.
 const MOST_CONES: usize = 40;
+/// Tiles. All-round sight that reaches further than this is fainter, or it would tint the whole map.
+const USUAL_SIGHT: f32 = 7.0;
 /// Radians between the rays that are always cast.
 const RAY_STEP: f32 = TAU / 72.0;
 /// How many times the gap between two rays may be halved to find the corner of a wall.
@@ -26,11 +28,12 @@ pub(super) fn draw(batch: &mut Batch, view: &View, placed: &[Placed], everyone: 
         if !wanted || body.condition == Condition::Dead || look.sight <= 0.0 || look.fov <= 0.0 {
             continue;
         }
+        let thinning = (USUAL_SIGHT / look.sight).min(1.0);
         let (strength, rim) = match (look.fov < 360.0, selected) {
             (true, true) => (0.42, 0.8),
             (true, false) => (0.3, 0.8),
-            (false, true) => (0.3, 0.8),
-            (false, false) => (0.09, 0.0),
+            (false, true) => (0.3 * thinning.max(0.4), 0.8),
+            (false, false) => ((0.09 * thinning * thinning).max(0.015), 0.0),
         };
         let color = theme::legible(theme::color(look.color)).gamma_multiply(strength);
         let range = look.sight.min((view.frame.level.width + view.frame.level.height) as f32);
