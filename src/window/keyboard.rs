@@ -47,7 +47,7 @@ fn command(code: KeyCode, backwards: bool, view: &View, desk: &mut Desk) {
         }
         KeyCode::Tab => {
             let is_enemy = |body: &&Body| body.id != AgentId::PLAYER && !view.frame.look(body).is_prop;
- let enemies: Vec<_> = view.frame.bodies.iter().filter(is_enemy).map(|body| body.id).collect();
+            let enemies: Vec<_> = view.frame.bodies.iter().filter(is_enemy).map(|body| body.id).collect();
             desk.act(Action::Select(next(&enemies, view.selected.as_ref(), backwards)));
         }
 

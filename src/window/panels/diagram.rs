@@ -41,6 +41,12 @@ pub(super) fn show(ui: &mut Ui, focus: &Focus, view: &View, desk: &mut Desk) {
     let bottom = stack(chart, 0, column, boxes[0].bottom().max(area.top() - GAP + 2.0), &mut boxes);
     ui.allocate_rect(area.with_max_y(bottom + 2.0), Sense::hover());
 
+    if let Some(&innermost) = focus.inspection.active.last().filter(|&&state| state != 0)
+        && desk.panels.scrolled_to.replace((focus.id, innermost)) != Some((focus.id, innermost))
+    {
+        ui.scroll_to_rect(boxes[innermost].expand(ROW), None);
+    }
+
     if has_global_rules {
         ui.painter().rect_stroke(boxes[0], 11, Stroke::new(1.0, theme::RAISED), StrokeKind::Inside);
         ui.painter().text(boxes[0].center(), Align2::CENTER_CENTER, "any state", theme::regular(11.5), theme::FAINT);
@@ -86,10 +92,11 @@ fn stack(chart: &Chart, parent: usize, column: Rangef, top: f32, boxes: &mut [Re
 fn state(ui: &Ui, index: usize, rect: Rect, focus: &Focus, view: &View, desk: &mut Desk) {
     let (chart, painter) = (&focus.inspection.chart, ui.painter());
     let name = &chart.states[index].name;
-    let color = theme::color(chart.color(index).unwrap_or(focus.color)).to_opaque();
     let (title, is_active) = (rect.with_max_y(rect.top() + ROW), focus.inspection.active.contains(&index));
     let response = ui.interact(title, ui.id().with(index), Sense::click());
     let is_parent = rect.height() > title.height() + 1.0;
+    let plain = if is_parent { theme::MUTED } else { theme::color(focus.color) };
+    let color = chart.color(index).map_or(plain, theme::color).to_opaque();
     let resting = if response.hovered() { theme::RAISED } else { theme::CARD };
     let (fill, outline, ink) = match (is_active, is_parent) {
         (true, false) => (color, color, theme::ink_on(color)),

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use egui::{Align, Align2, Area, CollapsingHeader, Frame, Label, Layout, Margin, Painter, Rect, ScrollArea, Stroke, Ui, UiBuilder, pos2, vec2};
+use egui::{
+    Align, Align2, Area, CollapsingHeader, Frame, Label, Layout, Margin, Painter, Rect, ScrollArea, Stroke, Ui,
+    UiBuilder, pos2, vec2,
+};
 
 use super::widgets::{chip, code, dot, note, row, strong};
 use crate::session::studio::{Problem, Tone, View};

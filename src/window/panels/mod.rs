@@ -17,6 +17,7 @@ use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 use super::desk::Desk;
 use super::theme;
 use crate::session::studio::View;
+use crate::sim::AgentId;
 
 /// Points.
 const SIDEBAR_WIDTH: f32 = 356.0;
@@ -27,6 +28,8 @@ pub(super) struct State {
     /// Whether script time by kind is on screen, and so worth measuring.
     pub shows_costs: bool,
     tab: inspector::Tab,
+    /// The agent and the state that the diagram last scrolled to.
+    scrolled_to: Option<(AgentId, usize)>,
     settings: settings::State,
     timeline: timeline::State,
     messages: messages::State,

@@ -120,14 +120,16 @@ pub(super) fn label(
         true => (-egui::Vec2::Y, Align2::CENTER_BOTTOM, Align2::CENTER_TOP),
         false => (egui::Vec2::Y, Align2::CENTER_TOP, Align2::CENTER_BOTTOM),
     };
-    let mut taken: Vec<Rect> = Vec::new();
+    let player = placed.first().filter(|it| it.body.id == AgentId::PLAYER);
+    let square = |it: &Placed| Rect::from_pos(lens.to_screen(it.pos)).expand(it.look.radius * lens.zoom);
+    let mut taken: Vec<Rect> = player.map(square).into_iter().collect();
     for agent in placed.iter().filter(is_singled_out).chain(placed.iter().filter(|it| all && !is_singled_out(it))) {
         let Some((text, color)) = words_for(agent, is_singled_out(&agent), view.frame.tick) else { continue };
         let center = lens.to_screen(agent.pos);
         let gap = away * (agent.look.radius * lens.zoom + if is_singled_out(&agent) { 10.0 } else { 6.0 });
         let mut caption = Caption::new(painter, center + gap, align, text, color);
-        // A label that would cover another moves out by one line, and failing that is left out.
-        let places = [caption.rect, caption.rect.translate(away * (caption.rect.height() + 1.0))];
+        // A label that would cover another, or the player, moves out by a line or two, and failing that is left out.
+        let places = [0.0, 1.0, 2.0].map(|lines| caption.rect.translate(away * lines * (caption.rect.height() + 1.0)));
         if let Some(free) = places.into_iter().find(|place| !taken.iter().any(|other| other.intersects(*place))) {
             caption.rect = free;
             caption.paint(painter);
