@@ -61,8 +61,10 @@ fn walk(grid: &Grid, agent: &mut Agent, wish: &Wish, allowed: Vec2) {
         _ if agent.is_pushed() => agent.push.velocity,
         Some(acceleration) if wish.manner == Manner::Steered && !agent.traits.diagonal => {
             // It keeps to its lane, so what speed it had across the lane is lost.
+            // Jostled off it in every tick, it would never gather any.
             let along = wish.velocity.normalize_or_zero();
-            (along * agent.vel.dot(along)).move_towards(allowed, acceleration * DT)
+            let most = if agent.company.is_touching { f32::INFINITY } else { acceleration * DT };
+            (along * agent.vel.dot(along)).move_towards(allowed, most)
         }
         Some(acceleration) => agent.vel.move_towards(allowed, acceleration * DT),
         None => allowed,

@@ -17,6 +17,8 @@ pub(super) struct Wish {
     pub towards_goal: Vec2,
     /// It has been at its goal, or as near as the crowd allowed, and now gives way to those who have not.
     pub has_settled: bool,
+    /// It goes round those who have settled at its goal, and does not press in among them.
+    pub circles: bool,
     /// In a side view, what its plan does with the jump button.
     pub jump: bool,
     pub stop_jump: bool,
@@ -57,6 +59,7 @@ impl Wish {
         remaining: 0.0,
         towards_goal: Vec2::ZERO,
         has_settled: false,
+        circles: false,
         jump: false,
         stop_jump: false,
         slips_through: false,

@@ -8,8 +8,8 @@ use glam::Vec2;
 
 use super::limits::Limits;
 use super::member::Member;
-use crate::nav::Grid;
-use crate::nav::body::is_clear;
+use crate::nav::body::{is_clear, room_ahead};
+use crate::nav::{Grid, cell_of, center_of};
 use crate::sim::DT;
 use crate::sim::wish::{Goal, Manner};
 
@@ -56,7 +56,14 @@ pub(super) fn give_way<'a>(grid: &Grid, me: &Member, neighbours: impl Iterator<I
         } else if me.shares_goal_with(other) {
             let is_behind = me.is_behind(other);
             company.is_behind_settled |= touches & is_behind & other.wish.has_settled;
-            is_behind & (me.wish.has_settled | !other.wish.has_settled)
+            if !is_behind || me.wish.has_settled || !other.wish.has_settled {
+                is_behind
+            } else if me.wish.circles {
+                obstacles.note_to_circle(me, other);
+                true
+            } else {
+                !can_be_passed(grid, me, other)
+            }
         } else if me.squeezes_past(other) {
             company.is_amid_a_squeeze |= gap < 0.0 && me.heading.dot(towards) > -0.7;
             false
@@ -76,18 +83,34 @@ pub(super) fn give_way<'a>(grid: &Grid, me: &Member, neighbours: impl Iterator<I
             other.is_fixed || !shoulders_past
         };
         if gives_way {
-            let leaving = other.moved.dot(towards).max(0.0);
+            // It counts on the other moving on only as far as the cushion covers a sudden stop.
+            let leaving = other.moved.dot(towards).clamp(0.0, 1.2 * CUSHION * me.radius);
             limits.add(towards, (gap - CUSHION * me.radius + leaving).max(0.0) / DT);
         }
     }
 
+    if me.can_sidestep && limits.is_any_within(me.wish.velocity.length()) {
+        heed_walls(grid, me, &mut limits);
+    }
     let velocity = match obstacles.to_step_round() {
         _ if is_standing_aside => Vec2::ZERO,
         _ if !me.can_sidestep => limits.shortened(me.wish.velocity),
+        _ if let Some(direction) = obstacles.way_round => limits.nearest_to(direction * me.wish.velocity.length()),
         Some(other) => limits.nearest_to(sidestep(grid, me, other) * me.wish.velocity.length()),
         None => limits.nearest_to(me.wish.velocity),
     };
     (velocity, company)
+}
+
+/// A step round someone that a wall then cut short would become a step into them.
+#[inline]
+fn heed_walls(grid: &Grid, me: &Member, limits: &mut Limits) {
+    for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+        let cell = cell_of(me.pos + side * me.radius * (1.0 + TOUCH));
+        if !grid.is_walkable(cell) {
+            limits.add(side, ((center_of(cell) - me.pos).dot(side) - 0.5 - me.radius).max(0.0) / DT);
+        }
+    }
 }
 
 /// Whether `other` covers the point that the agent is about to arrive at.
@@ -99,22 +122,40 @@ fn is_on_goal(me: &Member, other: &Member) -> bool {
         && (me.pos + me.wish.towards_goal).distance_squared(other.pos) < reach * reach
 }
 
+/// Whether the walls leave room for the two side by side.
+fn can_be_passed(grid: &Grid, me: &Member, other: &Member) -> bool {
+    let room = |side: f32| room_ahead(grid, other.pos, me.heading.perp() * side, 2.0 * me.radius, other.radius);
+    room(1.0) + room(-1.0) >= 2.0 * me.radius
+}
+
 /// Those who are on an agent's line.
 #[derive(Default)]
 struct Obstacles<'a> {
     nearest: Option<(f32, &'a Member)>,
     /// Whether one of them stands on its left, and one on its right.
     is_standing: [bool; 2],
+    /// The direction that clears all those that it circles.
+    way_round: Option<Vec2>,
 }
 
 impl<'a> Obstacles<'a> {
     #[inline]
     fn note(&mut self, me: &Member, other: &'a Member, gap: f32) {
-        let offset = other.pos - me.pos;
-        let to_the_right = me.heading.perp_dot(offset);
-        if me.heading.dot(offset) > 0.0 && to_the_right.abs() < me.radius + other.radius {
+        if is_on_line(me, other) {
             self.nearest = self.nearest.filter(|&(nearest, _)| nearest <= gap).or(Some((gap, other)));
-            self.is_standing[usize::from(to_the_right > 0.0)] |= !other.is_travelling();
+            self.is_standing[usize::from(me.heading.perp_dot(other.pos - me.pos) > 0.0)] |= !other.is_travelling();
+        }
+    }
+
+    /// It keeps one way round, so that it climbs out of the nook between two, and tries the other if that is blocked.
+    fn note_to_circle(&mut self, me: &Member, other: &Member) {
+        let side = if me.id.0.is_multiple_of(2) == me.is_pressing { -1.0 } else { 1.0 };
+        // One that it would meet only beyond the target is not in its way.
+        if is_on_line(me, other) && me.heading.dot(other.pos - me.pos) < me.wish.remaining - other.radius {
+            let direction = tangent(me, other, side);
+            if self.way_round.is_none_or(|wider| direction.dot(me.heading) < wider.dot(me.heading)) {
+                self.way_round = Some(direction);
+            }
         }
     }
 
@@ -126,10 +167,8 @@ impl<'a> Obstacles<'a> {
 
 /// The direction in which to get past the other agent.
 fn sidestep(grid: &Grid, me: &Member, other: &Member) -> Vec2 {
-    let (towards, distance) = (other.pos - me.pos).normalize_and_length();
     let reach = me.radius * (1.0 + CUSHION) + other.radius;
-    // With y down, a positive turn is to the right.
-    let to_the_right = me.heading.perp_dot(towards) * distance;
+    let to_the_right = me.heading.perp_dot(other.pos - me.pos);
     let side = if other.wish.manner == Manner::Steered {
         // Both lean right, which sorts two streams into lanes.
         if to_the_right > KEEP_RIGHT * reach { -1.0 } else { 1.0 }
@@ -138,8 +177,20 @@ fn sidestep(grid: &Grid, me: &Member, other: &Member) -> Vec2 {
         let has_room = |side: f32| is_clear(grid, me.pos, other.pos + me.heading.perp() * side * reach, me.radius);
         if has_room(nearer) || !has_room(-nearer) { nearer } else { -nearer }
     };
-    let sine = (reach / distance).min(1.0);
-    let tangent = towards * (1.0 - sine * sine).sqrt() + towards.perp() * (sine * side);
     // Leaning onwards keeps a change of side from being a turn on its heel.
-    (tangent + me.heading * LEAN).normalize_or(me.heading)
+    (tangent(me, other, side) + me.heading * LEAN).normalize_or(me.heading)
+}
+
+/// The direction that just clears the other agent: on the right for a `side` of 1, and on the left for -1.
+fn tangent(me: &Member, other: &Member, side: f32) -> Vec2 {
+    let (towards, distance) = (other.pos - me.pos).normalize_and_length();
+    let sine = ((me.radius * (1.0 + CUSHION) + other.radius) / distance).min(1.0);
+    towards * (1.0 - sine * sine).sqrt() + towards.perp() * (sine * side)
+}
+
+/// Whether the agent would walk into the other.
+#[inline]
+fn is_on_line(me: &Member, other: &Member) -> bool {
+    let offset = other.pos - me.pos;
+    me.heading.dot(offset) > 0.0 && me.heading.perp_dot(offset).abs() < me.radius + other.radius
 }

@@ -39,6 +39,11 @@ impl Destination {
             || (self.touch > 0.0 && agent.pos.distance_squared(self.target) <= (self.touch + TOUCHING).powi(2))
     }
 
+    /// As near as that, but for a jostle.
+    pub fn is_nearly_touched_by(&self, agent: &Agent) -> bool {
+        agent.pos.distance(self.target) <= self.touch + TOUCHING + agent.traits.radius / 2.0
+    }
+
     /// The most that the agent can go before it must have stopped.
     pub fn room(&self, agent: &Agent) -> f32 {
         if self.touch > 0.0 { agent.pos.distance(self.target) - self.touch - TOUCHING / 2.0 } else { f32::INFINITY }

@@ -12,6 +12,8 @@ use crate::sim::{Target, World};
 /// berth that the map gives.
 const CLOSE: i32 = 5;
 const CAUTIOUS_CELLS: usize = 2;
+/// Cells from the end of its flight within which an agent that others hold up stays where it is.
+const CROWDED_CORNER: usize = 8;
 
 impl Navigator {
     pub(super) fn flee_from(&mut self, world: &World, slot: usize, target: Target, speed: f32) -> Wish {
@@ -48,6 +50,10 @@ impl Navigator {
         let cells_away = (start - threat).abs().max_element();
         let map = self.shared.safety_map(grid, walker, threat);
         let must_wait = map.is_none() && cells_away <= HORIZON;
+        let is_ending_within = |cells| escape(grid, walker, map, start, center_of(threat)).nth(cells).is_none();
+        if !must_wait && agent.company.is_touching && agent.headway.is_pressing() && is_ending_within(CROWDED_CORNER) {
+            return way.head_for(Source::Field, None, 0.0);
+        }
         if !must_wait || way.is_running_out(agent, 0.0) {
             let most = if cells_away <= CLOSE { CAUTIOUS_CELLS } else { usize::MAX };
             let mut cells = escape(grid, walker, map, start, center_of(threat)).take(most).peekable();

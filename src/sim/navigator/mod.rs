@@ -2,6 +2,7 @@
 
 mod destination;
 mod flee;
+mod gathering;
 mod patrol;
 mod queue;
 mod shared;
@@ -11,10 +12,10 @@ mod way;
 use glam::{IVec2, Vec2};
 
 use self::destination::Destinations;
+use self::gathering::{Gatherings, Place};
 use self::patrol::Beat;
 use self::queue::Queue;
 use self::shared::SharedFields;
-use self::travel::Gatherings;
 use self::way::Way;
 use super::commands::Request;
 use super::id_map::make_room;
@@ -46,8 +47,7 @@ struct Plan {
     task: Task,
     way: Way,
     beat: Beat,
-    /// Where its goal was when it got there, or as near as the crowd allowed.
-    settled_at: Option<Vec2>,
+    place: Place,
     is_queued: bool,
     /// The agent's count of teleports when the plan was last used.
     teleports: u8,
@@ -232,7 +232,7 @@ impl Plan {
         let is_teleported = std::mem::replace(&mut self.teleports, agent.teleports) != agent.teleports;
         if std::mem::replace(&mut self.task, task) != task || is_teleported || agent.is_pushed() {
             self.way.clear();
-            self.settled_at = None;
+            self.place = Place::default();
         }
         // A guard that only stops to look round goes on with its route, and does not turn back to the nearest point.
         let is_paused = intent.is_none() && matches!(self.beat, Beat::Route { .. });

@@ -1,9 +1,8 @@
 //! Moving to a target: choosing a way, keeping it good, and stopping.
 
-use rustc_hash::FxHashMap;
-
 use super::Navigator;
 use super::destination::Destination;
+use super::gathering::Verdict;
 use super::way::{Source, cell_to_plan_from, ground_speed};
 use crate::nav::body::is_clear;
 use crate::sim::wish::{Goal, Manner, Wish};
@@ -21,39 +20,12 @@ const CRUISING_FROM: f32 = 17.0;
 const CRUISING_DRIFT: f32 = 4.0;
 /// How far a goal may move, as a share of the way to it, before that way is out of date.
 pub(super) const DRIFT: f32 = 0.125;
-/// Ticks of getting no further into those who have its goal, after which an agent settles for where it is.
-const PATIENCE_TICKS: u16 = 30;
-/// Tiles that a goal may move before the crowd round it sets off again.
-const GATHERING_DRIFT: f32 = 1.0;
-/// How far out from the middle of a crowd a newcomer stops, where the crowd's edge is at about 1.1. Pressing in
-/// spreads the crowd all round the goal, where stopping at the edge would pile it up towards the door.
-const GATHERING_DEPTH: f32 = 0.6;
 
 /// Whether it is this agent's turn to check a way that has `remaining` tiles to go.
 #[inline]
 pub(super) fn is_review_due(world: &World, agent: &Agent, remaining: f32) -> bool {
     let period = if remaining > FAR { 4 * REVIEW_TICKS } else { REVIEW_TICKS };
     world.tick().wrapping_add(agent.id.0) & (period - 1) == 0
-}
-
-/// How many agents have settled round each goal.
-#[derive(Default)]
-pub(super) struct Gatherings {
-    last_tick: FxHashMap<Goal, u32>,
-    this_tick: FxHashMap<Goal, u32>,
-}
-
-impl Gatherings {
-    pub fn start_tick(&mut self) {
-        std::mem::swap(&mut self.last_tick, &mut self.this_tick);
-        self.this_tick.clear();
-    }
-
-    /// Tiles from the goal within which a newcomer of this radius has arrived.
-    fn reach(&self, goal: Goal, radius: f32) -> f32 {
-        let others = self.last_tick.get(&goal).map_or(0, |count| count - 1);
-        radius * (2.5 + GATHERING_DEPTH * (others as f32).sqrt())
-    }
 }
 
 impl Navigator {
@@ -67,30 +39,22 @@ impl Navigator {
             return Wish::STILL;
         };
         let plan = &mut self.plans[slot];
-        plan.settled_at =
-            plan.settled_at.filter(|at| at.distance_squared(destination.point) <= GATHERING_DRIFT.powi(2));
-        let has_done_its_best = plan.settled_at.is_some() || agent.headway.stalled >= PATIENCE_TICKS;
-        let is_crowded_out = agent.company.is_behind_settled
-            && plan.way.wanted == destination.cell
-            && (has_done_its_best
-                || plan.way.next.is_some()
-                    && plan.way.remaining(agent.pos)
-                        <= destination.touch + self.gatherings.reach(destination.goal, agent.traits.radius));
-        let is_shut_out = agent.company.is_goal_taken && has_done_its_best;
-
-        let wish = if destination.is_reached_by(agent) || is_crowded_out || is_shut_out {
+        let verdict = self.gatherings.judge(agent, &plan.way, &destination, &mut plan.place);
+        let wish = if verdict == Verdict::Rest {
             plan.way.clear();
             plan.way.wanted = destination.cell;
-            plan.settled_at.get_or_insert(destination.point);
             Wish { manner: Manner::Resting, remaining: agent.pos.distance(destination.point), ..Wish::STILL }
         } else {
             self.travel(world, slot, &destination, speed)
         };
-        let has_settled = self.plans[slot].settled_at.is_some();
-        if has_settled && agent.traits.solid {
-            *self.gatherings.this_tick.entry(destination.goal).or_default() += 1;
+        let has_settled = self.plans[slot].place.settled_at.is_some();
+        Wish {
+            goal: Some(destination.goal),
+            towards_goal: destination.point - agent.pos,
+            has_settled,
+            circles: verdict == Verdict::Circle,
+            ..wish
         }
-        Wish { goal: Some(destination.goal), towards_goal: destination.point - agent.pos, has_settled, ..wish }
     }
 
     /// Others have the point itself. An agent, though, is reached only by touching it.
@@ -98,7 +62,7 @@ impl Navigator {
         let Target::Point(point) = target else { return false };
         (agent.company.is_behind_settled || agent.company.is_goal_taken)
             && self.plan_of(world, agent.id).is_some_and(|plan| {
-                plan.settled_at.is_some_and(|at| at.distance(point) <= agent.traits.radius.max(0.75))
+                plan.place.settled_at.is_some_and(|at| at.distance(point) <= agent.traits.radius.max(0.75))
             })
     }
 
@@ -119,7 +83,7 @@ impl Navigator {
         };
         let (speed, remaining) = (ground_speed(grid, agent, speed), way.remaining(agent.pos));
         let can_cruise = remaining > CRUISING_FROM
-            && plan.settled_at.is_none()
+            && plan.place.settled_at.is_none()
             && place.distance_squared(way.target) <= leeway * leeway
             && place.distance_squared(agent.pos) > CRUISING_FROM * CRUISING_FROM
             && !is_review_due(world, agent, remaining)

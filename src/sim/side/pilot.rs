@@ -173,6 +173,7 @@ impl Pilot {
             controls = Controls::default();
         }
         Wish {
+            circles: false,
             velocity: controls.velocity,
             manner: match (slips_through, self.is_resting) {
                 (true, _) => Manner::Driven,

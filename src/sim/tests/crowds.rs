@@ -107,3 +107,52 @@ fn a_heap_on_one_point_spreads_out() {
     stage.idle(300);
     assert!(deepest_overlap(&stage, &crowd) < 0.05);
 }
+
+#[test]
+fn a_pack_follows_a_slow_player_without_trembling() {
+    let mut stage = Stage::new(open(60, 15));
+    stage.sim.set_traits(PLAYER, Arc::new(Traits::default()));
+    stage.sim.teleport(PLAYER, at(10, 7));
+    let pack = block(&mut stage, at(2, 5), 4, 16);
+    for _ in 0..1200 {
+        stage.tick(|commands| {
+            commands.intend(PLAYER, Intent::Velocity(Vec2::X));
+            pack.iter().for_each(|&id| commands.intend(id, chase(3.0)));
+        });
+    }
+    assert!(pack.iter().all(|&id| stage.pos(id).distance(stage.pos(PLAYER)) < 5.0));
+    assert!(stage.reversals < 16 * 20 / 2, "{}", stage.reversals);
+    assert_near(stage.pos(PLAYER), at(30, 7), 0.5);
+}
+
+#[test]
+fn a_file_of_chasers_surrounds_the_player_and_fills_the_gaps_that_open() {
+    let mut stage = Stage::new(open(24, 9));
+    stage.sim.set_traits(PLAYER, Arc::new(Traits::default()));
+    stage.sim.teleport(PLAYER, at(18, 4));
+    let mut pack = block(&mut stage, at(1, 4), 8, 8);
+    for least in [5, 3] {
+        (0..600).for_each(|_| stage.tick(|commands| pack.iter().for_each(|&id| commands.intend(id, chase(3.0)))));
+        let touching: Vec<_> = pack.extract_if(.., |&mut id| stage.pos(id).distance(at(18, 4)) < 0.8).collect();
+        assert!(touching.len() >= least, "only {touching:?} touch it");
+        touching[..3].iter().for_each(|&id| stage.sim.despawn(id));
+        pack.extend(&touching[3..]);
+    }
+}
+
+#[test]
+fn chasers_queue_in_a_narrow_corridor_and_in_a_corner_without_crushing_or_trembling() {
+    for height in [1, 6] {
+        let mut stage = Stage::new(open(30, height));
+        stage.sim.set_traits(PLAYER, Arc::new(Traits::default()));
+        stage.sim.teleport(PLAYER, at(29, 0));
+        let pack = block(&mut stage, at(1, 0), 12, 12);
+        for _ in 0..1500 {
+            stage.tick(|commands| pack.iter().for_each(|&id| commands.intend(id, chase(3.0))));
+            let overlap = deepest_overlap(&stage, &pack);
+            assert!(overlap < 0.2, "{overlap} in a way {height} wide");
+        }
+        assert!(stage.reversals < 40, "{}", stage.reversals);
+        assert!(pack.iter().all(|&id| !stage.agent(id).is_stuck()));
+    }
+}

@@ -67,3 +67,13 @@ fn it_outruns_a_slower_chaser_round_a_block() {
         assert!(stage.pos(foe).distance(stage.pos(PLAYER)) > 2.0);
     }
 }
+
+#[test]
+fn a_crowd_that_flees_into_one_corner_comes_to_rest() {
+    let mut stage = Stage::new(open(12, 9));
+    let crowd: Vec<_> = (0..20).map(|index| stage.add(at(3 + index % 5, 2 + index / 5), Traits::default())).collect();
+    (0..600).for_each(|_| stage.tick(|commands| crowd.iter().for_each(|&id| commands.intend(id, FLEE))));
+    for agent in crowd.iter().map(|&id| stage.agent(id)) {
+        assert!(agent.pos.length() > 9.0 && agent.pos == agent.previous_pos, "{agent:?}");
+    }
+}

@@ -59,3 +59,32 @@ fn two_patrollers_pass_each_other_however_narrow_the_way() {
         }
     }
 }
+
+#[test]
+fn facing_a_corridors_side_it_paces_the_corridors_length() {
+    for facing in [vec2(1.0, 0.4), Vec2::Y] {
+        let mut stage = Stage::new(open(9, 1));
+        let sentry = stage.sim.spawn(Spawn { facing, ..spawn_of(at(4, 0), Traits::default()) });
+        let trail = stage.trail(sentry, PATROL, 400);
+        assert!(trail.iter().any(|pos| pos.x < 0.4) && trail.iter().any(|pos| pos.x > 8.6));
+    }
+}
+
+#[test]
+fn guards_on_one_route_either_way_round_keep_going() {
+    let (mut stage, first) = guard_on(&[(1, 1), (10, 1)], at(1, 1));
+    let mut guards = vec![first];
+    for pos in [at(10, 1), at(9, 2), at(2, 2), at(2, 1), at(10, 3)] {
+        guards.push(stage.sim.spawn(Spawn { route: Some("round".into()), ..spawn_of(pos, Traits::default()) }));
+    }
+    let mut crossings = vec![0; guards.len()];
+    for _ in 0..3600 {
+        stage.tick(|commands| guards.iter().for_each(|&guard| commands.intend(guard, PATROL)));
+        for (count, guard) in crossings.iter_mut().zip(guards.iter().map(|&id| stage.agent(id))) {
+            *count += usize::from((guard.pos.x < 6.5) != (guard.previous_pos.x < 6.5));
+            assert!(!guard.is_stuck());
+        }
+    }
+    // Alone, each would cross 15 times.
+    assert!(crossings.iter().all(|&count| count >= 11), "{crossings:?}");
+}
