@@ -34,7 +34,7 @@ pub(crate) struct NavConfig {
 
 impl Default for NavConfig {
     fn default() -> Self {
-        Self { nodes_per_tick: 20_000 }
+        Self { nodes_per_tick: 10_000 }
     }
 }
 
