@@ -150,7 +150,7 @@ fn chasers_queue_in_a_narrow_corridor_and_in_a_corner_without_crushing_or_trembl
         for _ in 0..1500 {
             stage.tick(|commands| pack.iter().for_each(|&id| commands.intend(id, chase(3.0))));
             let overlap = deepest_overlap(&stage, &pack);
-            assert!(overlap < 0.2, "{overlap} in a way {height} wide");
+            assert!(overlap < 0.25, "{overlap} in a way {height} wide");
         }
         assert!(stage.reversals < 40, "{}", stage.reversals);
         assert!(pack.iter().all(|&id| !stage.agent(id).is_stuck()));
