@@ -18,7 +18,8 @@ end
 ---@type Behaviour
 return {
   defaults = {
-    near = 5, far = 10, min_time = 0.6, aim_time = 1, reload_time = 1.5, shot = { damage = 20, speed = 11, range = 14 },
+    near = 5, far = 10, min_time = 0.6, aim_time = 1, reload_time = 1.5,
+    shot = { damage = 20, speed = 11, range = 14, color = "#ff7a5c" },
   },
   initial = "idle",
 
@@ -29,6 +30,7 @@ return {
       transitions = {
         { to = "fight", when = function(self) return player.alive and self:can_see(player) end },
         { to = "fight", on = "damaged" },
+        { to = "fight", on = "contact" }, -- The riflemen call this out.
       },
     },
 

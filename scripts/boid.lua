@@ -29,7 +29,7 @@ end
 ---@type Behaviour
 return {
   defaults = {
-    view = 2, personal_space = 0.8, separation = 2.5, alignment = 1.2, cohesion = 0.5, whim = 0.3, wall_fear = 4,
+    view = 2, personal_space = 1.1, separation = 2.5, alignment = 1.2, cohesion = 0.5, whim = 0.3, wall_fear = 4,
     follow_time = 4, follow_pull = 1.2, scatter_time = 0.8, scatter_pull = 3, scatter_speed = 6, roost = "o",
   },
   initial = "flying",

@@ -44,17 +44,19 @@ end
 ---@type Behaviour
 return {
   defaults = {
-    second_phase = 0.67, third_phase = 0.33, walk_time = 1.5, warning_time = 0.8,
+    second_phase = 0.67, third_phase = 0.33, wake_range = 5, walk_time = 1.5, warning_time = 0.8,
     charge_speed = 13, charge_time = 0.9, charge_damage = 30, knockback = 16, dazed_time = 1.2,
-    rings = 3, ring_shots = 18, ring_interval = 0.5, shot = { damage = 15, speed = 6, radius = 0.18 },
+    rings = 3, ring_shots = 18, ring_interval = 0.5,
+    shot = { damage = 15, speed = 6, radius = 0.18, color = "#ff7a5c" },
     wisps = 4, exposed_time = 4,
   },
   memory = { ring_angle = 0, wisps = {} },
-  initial = "charges",
+  initial = "asleep",
 
   update = function(self)
-    draw.rect(vec(1, 0.3), vec(grid.width - 2, 0.4), "#00000090")
-    draw.rect(vec(1, 0.3), vec((grid.width - 2) * self.hp / self.max_hp, 0.4), "#e5534b")
+    local corner, width = vec(5, grid.height - 0.7), grid.width - 10
+    draw.rect(corner, vec(width, 0.4), "#00000090")
+    draw.rect(corner, vec(width * self.hp / self.max_hp, 0.4), "#e5534b")
   end,
   transitions = {
     { to = "shields", when = function(self) return is_below(self, self.cfg.third_phase) end },
@@ -62,6 +64,14 @@ return {
   },
 
   states = {
+    asleep = {
+      color = "#8a93a6",
+      transitions = {
+        { to = "charges", on = "damaged" },
+        { to = "charges", when = function(self) return self:distance_to(player) < self.cfg.wake_range end },
+      },
+    },
+
     charges = {
       initial = "stalk",
       states = {

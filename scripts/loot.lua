@@ -7,6 +7,7 @@ return {
     reach = 0.9, color = "#ffd75e", radius = 0.25, team = "none", sight = 0, solid = false, hittable = false,
   },
   initial = "loot",
+  update = function(self) draw.circle(player.home, self.cfg.reach, "#ffd75e90") end,
 
   states = {
     loot = {
@@ -20,8 +21,7 @@ return {
     carried = {
       update = function(self)
         self:teleport(player.pos - player.facing * 0.5)
-        draw.circle(player.home, self.cfg.reach, "#ffd75e")
-        draw.hud("You have the loot. Back to the start!")
+        draw.hud("You have the loot. Back to the ring where you started!")
         if player:distance_to(player.home) < self.cfg.reach then
           self:broadcast("won", grid.width + grid.height)
           self:despawn()

@@ -3,7 +3,7 @@
 
 ---@param self Agent
 local function has_run_out_of_lives(self)
-  return self.deaths >= self.cfg.lives
+  return self.cfg.lives > 0 and self.deaths >= self.cfg.lives
 end
 
 -- The short delay lets a slime split before the map counts as clear.
@@ -26,7 +26,10 @@ end
 ---@type Behaviour
 return {
   defaults = {
-    goal = { "Stay alive." }, lives = 3, fight = false, clear_delay = 0.5,
+    goal = { "Stay alive." },
+    lives = 3, -- 0 is no limit.
+    fight = false, -- Whether defeating every enemy wins.
+    clear_delay = 0.5,
     team = "none", speed = 0, sight = 0, radius = 0.2, solid = false, hittable = false,
   },
   memory = { deaths = 0, enemy_seen_at = 0 },
@@ -39,7 +42,7 @@ return {
         for _, line in ipairs(self.cfg.goal) do
           draw.hud(line)
         end
-        draw.hud("Lives: " .. self.cfg.lives - self.deaths)
+        if self.cfg.lives > 0 then draw.hud("Lives: " .. self.cfg.lives - self.deaths) end
 
         local enemies = #world.agents({ team = "enemy" })
         if enemies > 0 then self.enemy_seen_at = world.time end

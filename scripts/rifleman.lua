@@ -24,7 +24,8 @@ return {
   defaults = {
     leader = false, tokens = 2, call_range = 40, hide_time = 1, attack_time = 6, panic_time = 4,
     search_radius = 8, range = 7, flank_range = 4, flank_weight = 25,
-    burst = 2, aim_time = 0.55, shot = { damage = 12, speed = 13, range = 14 },
+    burst = 2, aim_time = 0.55,
+    shot = { damage = 12, speed = 13, range = 14, color = "#ff7a5c" },
   },
   initial = "idle",
 

@@ -15,8 +15,8 @@ return {
   },
 
   update = function(self)
-    draw.hud(string.format("Home: %d of %d", self.saved, self.cfg.to_win))
-    draw.hud(string.format("Taken: %d of %d", self.taken, self.cfg.to_lose))
+    local cfg = self.cfg
+    draw.hud(string.format("Home: %d of %d. Taken: %d of %d.", self.saved, cfg.to_win, self.taken, cfg.to_lose))
   end,
 
   run = function(self)

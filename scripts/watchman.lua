@@ -31,7 +31,8 @@ return {
   defaults = {
     notice_time = 1.2, forget_time = 3, look_time = 2, run_speed = 4, knockout_reach = 0.1,
     radio_range = 14, radio_interval = 2, search_radius = 4, search_places = 2,
-    aim_time = 0.6, reload_time = 0.8, shot = { damage = 34, speed = 14, range = 9 },
+    aim_time = 0.6, reload_time = 0.8,
+    shot = { damage = 34, speed = 14, range = 9, color = "#ff7a5c" },
   },
   memory = { suspicion = 0 },
   initial = "unaware",

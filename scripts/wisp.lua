@@ -6,7 +6,8 @@ local gun = require("lib.gun")
 ---@type Behaviour
 return {
   defaults = {
-    orbit = 2.5, turn_speed = 50, reload_time = 2.5, aim_time = 0.7, shot = { damage = 10, speed = 9, range = 16 },
+    orbit = 2.5, turn_speed = 50, reload_time = 2.5, aim_time = 0.7,
+    shot = { damage = 10, speed = 9, range = 16, color = "#ff7a5c" },
   },
   memory = { angle = 0 },
 

@@ -11,6 +11,20 @@ local function bring_down_to(golem, share)
   wait(0.05)
 end
 
+local function wake_golem()
+  local golem = first("golem")
+  golem:damage(1, player)
+  assert(reaches(golem, "charges", 0.1))
+  return golem
+end
+
+test("the golem sleeps until the player comes near", HALL, function()
+  local golem = first("golem")
+  assert(not reaches(golem, "charges", 1))
+  player:teleport(golem.pos + vec(4, 0))
+  assert(reaches(golem, "charges", 0.1))
+end)
+
 test("the golem's three phases follow its health", HALL, function()
   local golem = first("golem")
   bring_down_to(golem, 0.7)
@@ -22,7 +36,7 @@ test("the golem's three phases follow its health", HALL, function()
 end)
 
 test("a charge is signalled, hurts once, and knocks the player back", HALL, function()
-  local golem = first("golem")
+  local golem = wake_golem()
   player:teleport(golem.pos + vec(7, 0))
   assert(reaches(golem, "wind_up", 2))
   wait(0)
@@ -35,7 +49,7 @@ test("a charge is signalled, hurts once, and knocks the player back", HALL, func
 end)
 
 test("a charge can be dodged, and ends at a wall or runs out", HALL, function()
-  local golem = first("golem")
+  local golem = wake_golem()
   assert(reaches(golem, "wind_up", 2))
   player:teleport(player.pos + vec(3, 0))
   assert(reaches(golem, "charge", 1) and reaches(golem, "dazed", 0.7) and golem.pos.y > 15.5)

@@ -26,10 +26,11 @@ local function wait_for_one_in(state)
   return soldiers_in(state)[1]
 end
 
-test("a shot at one rifleman rouses the whole squad", YARD, function()
+test("a shot at one rifleman rouses the whole squad, and the archer", YARD, function()
   assert(not wait_until(function() return #soldiers_in("idle") < 5 end, 1))
   first("rifleman"):damage(1, player)
   assert(wait_until(function() return #soldiers_in("fight") == 5 end, 0.1))
+  assert(reaches(first("archer"), "fight", 0.1))
 end)
 
 test("riflemen hide out of sight, each in its own place, and peek out to fire", YARD, function()
@@ -38,7 +39,9 @@ test("riflemen hide out of sight, each in its own place, and peek out to fire", 
   wait_until(function()
     for _, soldier in ipairs(soldiers_in("hide")) do
       assert(not grid.los(soldier, player))
-      assert(not soldier:nearby(0.9, { kind = "rifleman" })[1] or soldier:nearby(0.9)[1].state ~= "hide")
+      for _, other in ipairs(soldiers_in("hide")) do
+        assert(other == soldier or other.spot ~= soldier.spot)
+      end
       seen_hiding[soldier.id] = true
     end
   end, 6)
