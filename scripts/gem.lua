@@ -3,7 +3,7 @@
 
 ---@type Behaviour
 return {
-  defaults = { flying = true, solid = false, hittable = false, speed = 0, team = "none", heal = 25 },
+  defaults = { flying = true, solid = false, hittable = false, speed = 0, sight = 0, team = "none", heal = 25 },
 
   update = function(self)
     local gems = world.agents({ kind = self.kind })

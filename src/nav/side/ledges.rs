@@ -72,7 +72,7 @@ pub(super) fn ledges_near(
         let reached = match rising.pop() {
             Some((open, risen)) => spread(falling | risen, open, SIDE),
             None if falling == 0 || below.len() >= MOST => break,
-            None => spread(falling, open_cells(y), (physique.range(rise - 1.0) - physique.range(rise)) as i32 + 2),
+            None => spread(falling, open_cells(y), (physique.range(rise - 1.0) - physique.range(rise) + 2.0) as i32),
         };
         let ledges: &mut Vec<Ledge> = if y < start { &mut above } else { &mut below };
         let ladders_above = std::mem::take(&mut ladders);

@@ -24,7 +24,12 @@ impl Agent {
     pub(in crate::sim) fn fall(&mut self, grid: &Grid, gravity: f32, request: &Request, wish: &Wish, allowed: Vec2) {
         let space = self.space(grid);
         // The world keeps a circle clear of the walls, but the square's corners may still be in one.
-        let place = if space.fits(self.pos) { self.pos } else { space.nearest_fit(self.pos).unwrap_or(self.pos) };
+        let place = if space.fits(self.pos) { Some(self.pos) } else { space.nearest_fit(self.pos) };
+        let Some(place) = place else {
+            // Wedged, until the level or its size changes.
+            (self.vel, self.on_ground, self.body) = Default::default();
+            return;
+        };
         if self.body.pos != place {
             self.body = Body::at(space, place);
         }
@@ -60,7 +65,9 @@ impl Agent {
 
     /// Gives way to another body, sideways.
     pub(in crate::sim) fn shove_aside(&mut self, grid: &Grid, distance: f32) {
-        self.space(grid).slide(&mut self.body.pos, distance);
-        self.pos = self.body.pos;
+        if self.body.pos == self.pos {
+            self.space(grid).slide(&mut self.body.pos, distance);
+            self.pos = self.body.pos;
+        }
     }
 }

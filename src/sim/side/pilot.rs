@@ -164,7 +164,10 @@ impl Pilot {
         let is_crowded_out = company.is_behind_settled
             || company.is_goal_taken && (self.has_settled || is_held_up)
             || (self.has_settled && company.is_touching || is_held_up) && towards_goal.length() < agent.traits.radius;
-        let is_there = follower.is_on_last_stretch() && (towards_goal.length() < 0.005 || is_crowded_out);
+        // While it waits for a new plan it keeps to the old one, whose end is not where it is going.
+        let is_there = self.answered.is_some()
+            && follower.is_on_last_stretch()
+            && (towards_goal.length() < 0.005 || is_crowded_out);
         // A take-off or a ladder can need an exact spot, which a jostling crowd would deny to all of its members.
         let slips_through = is_leaping || agent.headway.is_pressing() && !follower.is_on_last_stretch();
         self.is_resting = !is_leaping && (is_there || self.errand.is_some_and(|errand| errand.is_done_by(agent)));

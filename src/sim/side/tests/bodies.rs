@@ -123,8 +123,14 @@ fn a_route_is_walked_on_the_ground_below_its_waypoints() {
     let id = stage.add((3.5, 4.5), Traits::default());
     stage.0.set_route(id, Some("round".into()));
     let mut visits = Vec::new();
-    for _ in 0..900 {
-        let pos = stage.intend(id, Intent::Patrol { speed: 4.0 }).pos;
+    for _ in 0..1500 {
+        // With so few nodes, every search takes many ticks.
+        stage.0.think(&mut Closure(|_: &World, _: &mut Navigator, commands: &mut Commands| {
+            commands.intend(id, Intent::Patrol { speed: 4.0 });
+        }));
+        stage.0.navigate(1);
+        stage.0.advance();
+        let pos = stage.agent(id).pos;
         visits.extend([1.5, 10.5].into_iter().filter(|&x| pos.distance(Vec2::new(x, 4.625)) < 0.01));
     }
     visits.dedup();

@@ -117,3 +117,29 @@ fn agents_that_are_pushed_about_in_company_still_arrive() {
     }
     assert!(trips > 60, "too few to mean much: {trips}");
 }
+
+#[test]
+fn the_ends_of_every_range_leave_bodies_finite_and_out_of_walls() {
+    for seed in 0..150 {
+        let mut rng = Rng::with_seed(seed);
+        let mut pick = |choices: &[f32]| choices[rng.usize(..choices.len())];
+        let traits = Traits {
+            radius: pick(&[0.01, 0.5, 1.0, 8.0]),
+            speed: pick(&[0.0, 1e-30, 3.0, 1000.0]),
+            acceleration: Some(pick(&[1e-40, 0.01, 1e30, 0.0])).filter(|&limit| limit > 0.0),
+            jump_height: pick(&[0.0, 1e-30, 3.0, 100.0]),
+            ..Traits::default()
+        };
+        let (gravity, speed) = (pick(&[1e-40, 1e-20, 0.01, 30.0, 1000.0]), traits.speed);
+        let mut stage = Stage::with_gravity(&random_rows(&mut rng, 24, 14), gravity);
+        let id = stage.add((rng.f32() * 24.0, 14.0), traits);
+        let target = point(rng.f32() * 24.0, rng.f32() * 14.0);
+        for intent in [Intent::MoveTo { target, speed }, Intent::Patrol { speed }, Intent::FleeFrom { target, speed }] {
+            for _ in 0..20 {
+                let Agent { pos, vel, .. } = *stage.intend(id, intent);
+                let is_free = stage.0.world().grid().is_walkable(crate::nav::cell_of(pos));
+                assert!(pos.is_finite() && vel.is_finite() && is_free, "seed {seed}: {:?}", stage.agent(id));
+            }
+        }
+    }
+}
