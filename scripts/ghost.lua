@@ -1,4 +1,4 @@
--- A maze ghost never plans and never turns back: at each cell it takes the way that points nearest to a target.
+-- A hunting ghost neither plans nor turns back: at each cell it takes the way that points nearest to a target.
 -- It teaches moving cell by cell, timed states, and four kinds from one script, which differ only in their `aim`.
 
 local WAYS = { vec(0, -1), vec(-1, 0), vec(0, 1), vec(1, 0) }
@@ -51,7 +51,7 @@ end
 return {
   defaults = {
     aim = "direct", lead = 4, partner = "ghost", shyness = 6, corner = vec(0, 0), reach = 0.6, gate = "-",
-    wait_time = 1, scatter_time = 6, chase_time = 15, frightened_time = 6, blink_time = 2,
+    wait_time = 1, emerge_time = 1, scatter_time = 6, chase_time = 15, frightened_time = 6, blink_time = 2,
     frightened_speed = 2, eaten_speed = 9, diagonal = false, sight = 0, solid = false, hittable = false,
   },
   initial = "wait",
@@ -69,8 +69,8 @@ return {
     },
 
     emerge = {
-      run = function(self) self:walk_to((grid.find(self.cfg.gate)[1] or self.pos) + vec(0, -1)) end,
-      transitions = { { to = "hunt", on = "done" } },
+      update = function(self) self:move_to(self.cfg.corner) end, -- Leaving the pen does take a planned path.
+      transitions = { { to = "hunt", after = "emerge_time" } },
     },
 
     hunt = {

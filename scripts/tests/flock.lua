@@ -54,6 +54,15 @@ test("500 scattered boids gather, line up, and keep apart", { map = "flock" }, f
   assert(gap < gap_before and gap > 2 * birds[1].cfg.radius, "gaps: " .. gap_before .. " to " .. gap)
 end)
 
+test("two birds that fly side by side draw together", meadow({ ["boid.whim"] = 0 }), function()
+  local one, other = world.spawn("boid", vec(6, 5)), world.spawn("boid", vec(6, 6.8))
+  wait(0)
+  one:push(vec(4, 0), 0.1)
+  other:push(vec(4, 0), 0.1)
+  wait(2)
+  assert(one:distance_to(other) < 1.2 and one:distance_to(other) > 0.6)
+end)
+
 test("birds follow a whistle for 4 seconds from the last one", meadow(), function()
   local bird = release_birds(1)[1]
   player:teleport(vec(22.5, 8.5))

@@ -41,7 +41,7 @@ end)
 
 test("a ghost scatters for 6 seconds and chases for 15, in turn", SAFE, function()
   local ghost = first("ghost")
-  assert(reaches(ghost, "scatter", 2))
+  assert(reaches(ghost, "scatter", 2.2))
   assert(not reaches(ghost, "chase", 5.9) and reaches(ghost, "chase", 0.2))
   assert(not reaches(ghost, "scatter", 14.9) and reaches(ghost, "scatter", 0.2))
 end)
@@ -69,12 +69,12 @@ test("a ghost catches a player who stands still, and all start over", { map = "m
   for _, kind in ipairs(GHOSTS) do
     assert(first(kind).state == "wait" and first(kind).pos == first(kind).home)
   end
-  assert(reaches(first("ghost"), "scatter", 4) and player.alive)
+  assert(reaches(first("ghost"), "scatter", 4.2) and player.alive)
 end)
 
 test("a large pellet frightens ghosts for 6 seconds, and another starts the time again", SAFE, function()
   local ghost = first("ghost")
-  wait(2)
+  wait(2.5)
   eat_a_large_pellet()
   assert(ghost.state == "frightened" and not reaches(ghost, "hunt", 3))
   assert(ghost.vel:length() < 2.01 and ghost:distance_to(player) > 6)
@@ -88,7 +88,7 @@ test("a frightened ghost is eaten, goes home, and comes out again", { map = "maz
   eat_a_large_pellet()
   player:teleport(ghost)
   assert(reaches(ghost, "eaten", 0.1) and reaches(ghost, "wait", 4))
-  assert(player.alive and ghost:distance_to(ghost.home) < 0.01 and reaches(ghost, "scatter", 2))
+  assert(player.alive and ghost:distance_to(ghost.home) < 0.01 and reaches(ghost, "scatter", 2.2))
 end)
 
 test("every pellet can be reached, and eating the last one wins", SAFE, function()
