@@ -21,6 +21,16 @@ const HABITS: [(&[&str], &str); 10] = [
     (&["\u{a0}"], "replace the no-break spaces on this line with plain ones"),
 ];
 
+/// What Luau's message contains, and the likely cause.
+const SLIPS: [(&str, &str); 6] = [
+    ("Expected ',' after table constructor element", "a comma is missing, here or at the end of the line before"),
+    ("if statement, got '='", "write `==` to compare"),
+    ("parsing expression, got ','", "look for a missing `end` above this line, or a comma too many"),
+    ("parsing expression, got '}'", "look for a missing `end` above this line"),
+    ("Expected 'end'", "every `function`, `if` and loop needs an `end`, and `else if` is written `elseif`"),
+    ("got 'end'", "look for an `end` too many, or something unfinished before it"),
+];
+
 pub(super) fn compile(path: &str, text: &str) -> Result<Vec<u8>, Diagnostic> {
     let compiler =
         Compiler::new().set_mutable_globals(LIVE_GLOBALS).set_vector_ctor("vec").set_disabled_builtins(["math.atan"]);
@@ -33,7 +43,11 @@ pub(super) fn compile(path: &str, text: &str) -> Result<Vec<u8>, Diagnostic> {
             report.trim_start_matches(':').split_once(": ").and_then(|(line, rest)| Some((line.parse().ok()?, rest)));
         let Some((line, message)) = split else { return Diagnostic::error(path, None, report) };
         let source = text.lines().nth(line as usize - 1).unwrap_or_default();
-        Diagnostic { hint: habit_in(source).map(str::to_owned), ..Diagnostic::error(path, Some(line), message) }
+        let slip = || SLIPS.iter().find(|(words, _)| message.contains(words)).map(|(_, advice)| *advice);
+        Diagnostic {
+            hint: habit_in(source).or_else(slip).map(str::to_owned),
+            ..Diagnostic::error(path, Some(line), message)
+        }
     })
 }
 
@@ -41,7 +55,7 @@ fn habit_in(line: &str) -> Option<&'static str> {
     if line.trim_start().starts_with("//") || line.trim_start().starts_with('#') {
         return Some("a comment starts with `--`");
     }
-    let outside_strings: String = line.split('"').step_by(2).collect();
+    let outside_strings: String = line.split(['"', '\'']).step_by(2).collect();
     let code = outside_strings.split("--").next()?;
     HABITS.iter().find(|(signs, _)| signs.iter().any(|sign| code.contains(sign))).map(|(_, advice)| *advice)
 }

@@ -2,8 +2,9 @@
 
 use super::guard::Trip;
 use super::host::Cx;
+use super::library::PLAYER_PATH;
 use super::raw::{Frame, Val};
-use super::value::{describe, lossy};
+use super::value::{describe, shortened};
 use crate::diagnostic::Diagnostic;
 use crate::project::Limits;
 
@@ -37,8 +38,11 @@ fn capture(cx: &mut Cx<'_>, message: String, thread: Val<'_>) {
 /// `caught(error, thread)`: the error handler. An error that is passed outwards keeps the place where it began.
 pub(super) fn caught(cx: &mut Cx<'_>) -> Result<usize, String> {
     let error = cx.stack.get(1);
-    let message = if let Val::Text(bytes) = error { lossy(bytes, LONGEST_MESSAGE) } else { describe(cx, error) };
-    if cx.host.failure.as_ref().is_none_or(|known| known.message != message) {
+    let message = match error {
+        Val::Text(bytes) => shortened(innermost(&String::from_utf8_lossy(bytes)), LONGEST_MESSAGE),
+        _ => describe(cx, error),
+    };
+    if cx.host.failure.as_ref().is_none_or(|known| known.message != message && known.message != LIMIT_MESSAGE) {
         capture(cx, message, cx.stack.get(2));
     }
     cx.stack.push(error);
@@ -122,6 +126,16 @@ impl Failure {
     }
 }
 
+/// An error that is raised again, as by `coroutine.wrap`, gains another place in front each time. This drops those.
+fn innermost(mut message: &str) -> &str {
+    while let (Some(_), rest) = split_place(message)
+        && split_place(rest).0.is_some()
+    {
+        message = rest;
+    }
+    message
+}
+
 /// Splits `file.lua:12: text`.
 fn split_place(message: &str) -> (Option<(&str, u32)>, &str) {
     let split = || {
@@ -129,7 +143,8 @@ fn split_place(message: &str) -> (Option<(&str, u32)>, &str) {
         let (line, text) = rest[1..].split_once(": ")?;
         Some((Some((file, line.parse().ok()?)), text))
     };
-    split().unwrap_or((None, message))
+    let starts_with_file = ["scripts/", PLAYER_PATH, ENGINE_PREFIX].iter().any(|start| message.starts_with(start));
+    starts_with_file.then(split).flatten().unwrap_or((None, message))
 }
 
 /// What to try, for the errors that Luau raises itself.
@@ -138,10 +153,15 @@ fn hint_for(text: &str) -> Option<String> {
         "change a setting with `self:set(key, value)`, and keep your own values in `self` or `world.shared`"
     } else if text.ends_with("stack overflow") {
         "look for a function that calls itself without end"
-    } else if text.starts_with("attempt to perform arithmetic") && text.contains("vector") && !text.contains("nil") {
+    } else if text.starts_with("attempt to perform arithmetic")
+        && (text.contains("vector") || text.contains("agent"))
+        && !text.contains("nil")
+    {
         "vectors add to vectors and multiply by numbers, and an agent's position is `agent.pos`"
     } else if text.starts_with("attempt to yield") {
         "wait in the `run` itself, and not in a function given to `table.sort` or a metamethod"
+    } else if text == "attempt to call a nil value" {
+        "check the function's spelling, and that it has been defined by now"
     } else if text.starts_with("attempt to") && text.contains("nil") {
         "check the spelling, and give a field of `self` a first value under `memory`"
     } else {

@@ -7,7 +7,8 @@ use super::{explain, failure, handle, strict};
 use crate::diagnostic::Diagnostic;
 use crate::sim::AgentId;
 
-pub(super) const HOOKS: [(&str, Native); 20] = [
+pub(super) const HOOKS: [(&str, Native); 21] = [
+    ("bill_memory_to", bill_memory_to),
     ("attach", attach),
     ("handle", handle_of),
     ("set_state", set_state),
@@ -116,6 +117,13 @@ fn endless_chain(cx: &mut Cx<'_>) -> Pushed {
         "the state changed over {} times in one tick: {cycle}; make one of these changes a transition",
         names.len().saturating_sub(1)
     ))
+}
+
+/// `bill_memory_to(file)`: its top level is about to run, or with no argument the engine.
+fn bill_memory_to(cx: &mut Cx<'_>) -> Pushed {
+    let category = cx.stack.get(1).as_str().map(|file| cx.host.modules.memory_category(file));
+    cx.stack.bill_memory_to(category.unwrap_or(super::memory::ENGINE_CATEGORY));
+    Ok(0)
 }
 
 /// `charge(steps)`

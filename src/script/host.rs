@@ -85,6 +85,8 @@ pub(super) struct Report {
     pub problems: Vec<Diagnostic>,
     /// The script and the two states of each flicker among them.
     pub flickers: BTreeSet<(Arc<str>, Arc<str>, Arc<str>)>,
+    /// The scripts that were stopped for the memory that they held.
+    pub hoarders: BTreeSet<String>,
 }
 
 impl Report {
@@ -138,16 +140,6 @@ impl Host {
             None => &mut self.rng,
         }
     }
-
-    /// Stops the running script if `used` is past a limit, given by its key under `[limits]`.
-    pub fn enforce(&mut self, used: usize, limit: usize, key: &'static str, what: &str) -> Result<(), String> {
-        if used <= limit {
-            return Ok(());
-        }
-        let message = format!("more than {limit} {what}");
-        self.guard.trip(Trip::Count(message.clone(), key));
-        Err(message)
-    }
 }
 
 /// The means to change the world, which exist only during a tick.
@@ -187,6 +179,15 @@ impl<'a> Cx<'a> {
     #[inline]
     pub fn commands(&mut self) -> Result<&mut Commands, String> {
         Ok(self.acts()?.commands)
+    }
+
+    /// Stops the running script if `used` is past a limit, given by its key under `[limits]`.
+    pub fn enforce(&mut self, used: usize, limit: usize, key: &'static str, what: &str) -> Result<(), String> {
+        if used <= limit {
+            return Ok(());
+        }
+        self.host.guard.trip(Trip::Count(format!("more than {limit} {what}"), key));
+        super::failure::interrupted(self).map(drop)
     }
 
     /// An agent that is in the world, or will be on the next tick.

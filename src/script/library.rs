@@ -93,9 +93,9 @@ impl Library {
         pending.into_keys().collect()
     }
 
-    /// Runs a behaviour's file and the modules that it requires again, so that their locals are let go.
-    pub fn start_over(&mut self, vm: &Vm, scope: &mut Scope<'_>, path: &str) {
-        let files = scope.host.modules.required_by([path.to_owned()]);
+    /// Runs files and the modules that they require again, so that their locals are let go.
+    pub fn start_over(&mut self, vm: &Vm, scope: &mut Scope<'_>, files: Vec<String>) {
+        let files = scope.host.modules.required_by(files);
         let same = self
             .good
             .iter()

@@ -83,6 +83,10 @@ impl Scripts {
     pub fn load(&mut self, world: &World, sources: &Sources) -> Vec<String> {
         let mut loaded = self.library.update(&self.vm, &mut Scope { host: &mut self.host, world, acts: None }, sources);
         loaded.retain(|path| path != library::PLAYER_PATH);
+        // A file that was refused may have filled its modules or `world.shared` first.
+        if !self.library.problems.is_empty() && self.vm.is_over_memory(&self.host.limits) {
+            self.win_back(world, self.library.problems.keys().cloned().collect());
+        }
         loaded
     }
 
@@ -146,6 +150,7 @@ impl Scripts {
     pub fn restart_stopped(&mut self, world: &World) {
         self.host.report.problems.clear();
         self.host.report.flickers.clear();
+        self.host.report.hoarders.clear();
         let mut ids = Vec::new();
         for (id, mind) in self.host.minds.iter_mut().filter(|(_, mind)| mind.stopped && !mind.behaviour.missing) {
             mind.stopped = false;
@@ -172,6 +177,7 @@ impl Scripts {
             self.host.minds.push(id, Mind::new(id, self.host.seed, behaviour.clone(), profile.clone()));
         }
         let scope = &mut Scope { host: &mut self.host, world, acts: None };
+        self.vm.with_stack(scope, |cx| cx.stack.bill_memory_to(behaviour.memory_category));
         self.vm.call::<()>(scope, &self.vm.minds, "adopt", (numbers(ids), &*behaviour.chart.script));
         self.fill_memories(world);
     }
@@ -216,12 +222,5 @@ impl Scripts {
     /// The last tick's script time by kind, while profiling.
     pub fn times(&self) -> Vec<(Arc<str>, Duration)> {
         self.host.stopwatch.iter().flat_map(|stopwatch| stopwatch.totals.clone()).collect()
-    }
-
-    /// Bytes that the VM holds, garbage left out.
-    #[cfg(test)]
-    pub fn memory_held(&self) -> usize {
-        self.vm.lua.gc_collect().ok();
-        self.vm.lua.used_memory()
     }
 }

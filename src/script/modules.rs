@@ -2,15 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::memory::FIRST_FILE_CATEGORY;
+
 #[derive(Default)]
 pub(super) struct Modules {
     /// Whether each file that `require` could name has a version that works, by path.
     pub usable: BTreeMap<String, bool>,
     /// The files that each file has required.
     pub needs: BTreeMap<String, BTreeSet<String>>,
+    pub memory_categories: BTreeMap<String, u8>,
 }
 
 impl Modules {
+    /// What a file's memory is counted under. Files share categories only when there are too few.
+    pub fn memory_category(&mut self, file: &str) -> u8 {
+        let next = self.memory_categories.len() % usize::from(u8::MAX - FIRST_FILE_CATEGORY);
+        *self.memory_categories.entry(file.to_owned()).or_insert(FIRST_FILE_CATEGORY + next as u8)
+    }
+
     /// The `files` and all that they require, at any depth.
     pub fn required_by(&self, files: impl IntoIterator<Item = String>) -> BTreeSet<String> {
         reachable(files, |file| self.needs.get(file).into_iter().flatten().cloned().collect())

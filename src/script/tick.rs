@@ -8,7 +8,7 @@ use super::guard::Trip;
 use super::host::{Acts, Counts, Scope};
 use super::raw::Val;
 use super::vm::Vm;
-use super::{handle, profile};
+use super::{handle, memory, profile};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::sim::{AgentId, Brain, Commands, Happening, Life, Navigator, TICKS_PER_SECOND, World};
 
@@ -72,12 +72,21 @@ pub(super) fn run_to_the_end(vm: &Vm, scope: &mut Scope<'_>, function: &str) -> 
             break;
         };
         let (id, script) = (mind.0, mind.1.behaviour.chart.script.clone());
-        stop_after(vm, scope, id, &failure);
-        if failure.is_out_of_memory() {
-            // What it holds in locals is won back only after the tick. Till then the others need room.
-            vm.allow_more_memory(&scope.host.limits);
+        if !failure.is_out_of_memory() {
+            stop_after(vm, scope, id, &failure);
+            continue;
+        }
+        if let Some(hoarder) = memory::find_hoarder(vm, scope).filter(|hoarder| hoarder.chart.script != script) {
+            // This agent only took the last bytes. It cannot go on from there, so it enters its states again.
+            memory::stop_hoarder(vm, scope, &hoarder);
+            vm.call::<()>(scope, &vm.minds, "restart", [id.0]);
+            hoarders.push(hoarder.chart.script.clone());
+        } else {
+            stop_after(vm, scope, id, &failure);
             hoarders.push(script);
         }
+        // What the hoarder holds in locals is won back only after the tick. Till then the others need room.
+        vm.allow_more_memory(&scope.host.limits);
     }
     scope.host.current = None;
     hoarders

@@ -8,7 +8,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, St
 use super::failure::{ENGINE_PREFIX, Failure};
 use super::host::{Anchors, Cx, Scope};
 use super::raw::{self, Anchor, Native};
-use super::{api, explain, handle, hooks, strict};
+use super::{api, explain, handle, hooks, memory, strict};
 use crate::project::Limits;
 use crate::sim::AgentId;
 
@@ -19,7 +19,6 @@ pub(super) struct Vm {
     /// What `lua/minds.lua` and `lua/sandbox.lua` return.
     pub minds: Table,
     pub sandbox: Table,
-    pub shared: Table,
     /// The global `test`, which only test files get.
     pub test: Function,
     xpcall: Function,
@@ -46,8 +45,7 @@ impl Vm {
             engine_module(&lua, "finishers", include_str!("lua/finishers.lua"), (&host, &machine, &minds))?;
 
         let (globals, methods) = bind_api(&lua, &finishers)?;
-        let shared = lua.create_table()?;
-        scope.host.anchors = anchors(&lua, scope, methods, &shared)?;
+        scope.host.anchors = anchors(&lua, scope, methods)?;
         let player = raw::with_stack(&lua, scope, &globals, |cx| {
             let player = handle::obtain(cx, AgentId::PLAYER)?;
             cx.stack.get(1).as_table().map(|globals| globals.set(raw::Val::text("player"), player))
@@ -61,7 +59,7 @@ impl Vm {
         lua.enable_jit(false);
         lua.globals().set_safeenv(true);
         let (xpcall, caught) = (lua.globals().get("xpcall")?, host.get("caught")?);
-        Ok(Self { lua, minds, sandbox, shared, test, xpcall, caught })
+        Ok(Self { lua, minds, sandbox, test, xpcall, caught })
     }
 
     /// Garbage counts towards the hard limit, and at that limit innocent scripts fail too, so it is set well above the
@@ -197,7 +195,8 @@ fn set_vector_metatable(lua: &Lua, methods: Table) -> mlua::Result<()> {
     Ok(())
 }
 
-fn anchors(lua: &Lua, scope: &mut Scope<'_>, methods: Vec<Function>, shared: &Table) -> mlua::Result<Anchors> {
+fn anchors(lua: &Lua, scope: &mut Scope<'_>, methods: Vec<Function>) -> mlua::Result<Anchors> {
+    let shared = raw::with_stack(lua, scope, (), memory::new_shared)?;
     let mut anchor = |value: Value| -> mlua::Result<Anchor> {
         raw::with_stack(lua, scope, value, |cx| match cx.stack.get(1) {
             raw::Val::Table(slot) | raw::Val::Other(slot) => slot.anchor(),
@@ -226,7 +225,7 @@ fn anchors(lua: &Lua, scope: &mut Scope<'_>, methods: Vec<Function>, shared: &Ta
         handle_metatable: anchor(Value::Table(agents))?,
         cfg_metatable: anchor(Value::Table(locked(&[("__index", strict::cfg_index)])?))?,
         cfg_spy_metatable: anchor(Value::Table(spies))?,
-        shared: anchor(Value::Table(shared.clone()))?,
+        shared,
         methods: methods.into_iter().map(|method| anchor(Value::Function(method))).collect::<Result<_, _>>()?,
     })
 }

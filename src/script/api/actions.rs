@@ -9,6 +9,7 @@ use crate::sim::Shot;
 
 /// Tiles.
 const WIDEST_SHOT: f32 = 8.0;
+const IN_FLIGHT: &str = "shots are in flight";
 
 options!(ShotOptions {
     /// Tiles a second; 12
@@ -26,9 +27,9 @@ options!(ShotOptions {
 /// Counts events against the tick's limit, and gives the ids in the form that the Lua half posts to.
 pub(super) fn address(cx: &mut Cx<'_>, ids: impl IntoIterator<Item = AgentId>) -> Result<Vec<u32>, String> {
     cx.acts()?;
-    let (ids, host): (Vec<u32>, _) = (ids.into_iter().map(|id| id.0).collect(), &mut *cx.host);
-    host.counts.events += ids.len();
-    host.enforce(host.counts.events, host.limits.events, "events", "events were sent in one tick")?;
+    let ids: Vec<u32> = ids.into_iter().map(|id| id.0).collect();
+    cx.host.counts.events += ids.len();
+    cx.enforce(cx.host.counts.events, cx.host.limits.events, "events", "events were sent in one tick")?;
     Ok(ids)
 }
 
@@ -93,7 +94,11 @@ api! {
             return Err("argument `options` has a `speed` of 0, so the shot would never end".into());
         }
         let shots = cx.world.shots().len() + cx.commands()?.shot_count() + 1;
-        cx.host.enforce(shots, cx.host.limits.shots, "shots", "shots are in flight")?;
+        // The script that filled the air has been stopped. While its shots fly on, the others only lose theirs.
+        if shots > cx.host.limits.shots && cx.host.report.problems.iter().any(|known| known.message.ends_with(IN_FLIGHT)) {
+            return Ok(());
+        }
+        cx.enforce(shots, cx.host.limits.shots, "shots", IN_FLIGHT)?;
         cx.commands()?.shoot(Shot {
             owner: me.id,
             team: me.traits.team.clone(),

@@ -42,6 +42,12 @@ pub(super) fn wrong_argument(cx: &Cx<'_>, function: &Function, position: usize, 
         Some((owner, method)) if position == 1 && !matches!(first, Val::Agent(..)) => {
             format!("; call it with a colon, as in `{owner}:{method}(…)`")
         }
+        // With a dot, the first argument is taken for the agent and the others move up.
+        Some((owner, method))
+            if function.is_method() && position > cx.stack.len() && cx.stack.agent(1) != cx.host.current =>
+        {
+            format!("; if it was called with a dot, use a colon, as in `{owner}:{method}(…)`")
+        }
         None if position == 1 && is_library => format!("; call it with a dot, as in `{}(…)`", function.name),
         _ => String::new(),
     };

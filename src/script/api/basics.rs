@@ -34,10 +34,9 @@ api! {
     /// print(self, "is at", self.pos)
     /// ```
     "print" => fn print(cx, values: Line) -> () as "" {
-        let host = &mut *cx.host;
-        host.counts.log_lines += 1;
-        host.enforce(host.counts.log_lines, host.limits.log_lines, "log_lines", "lines were printed in one tick")?;
-        host.report.notes.push((host.current, Note::Log(values.0)));
+        cx.host.counts.log_lines += 1;
+        cx.enforce(cx.host.counts.log_lines, cx.host.limits.log_lines, "log_lines", "lines were printed in one tick")?;
+        cx.host.report.notes.push((cx.host.current, Note::Log(values.0)));
         Ok(())
     }
 

@@ -22,9 +22,8 @@ arg!(Points, "(Agent|Vec)[]", |cx, value| {
 
 /// Counts `weight` shapes against the tick's limit.
 fn count(cx: &mut Cx<'_>, weight: usize) -> Result<(), String> {
-    let host = &mut *cx.host;
-    host.counts.shapes += weight;
-    host.enforce(host.counts.shapes, host.limits.shapes, "shapes", "shapes were drawn in one tick")
+    cx.host.counts.shapes += weight;
+    cx.enforce(cx.host.counts.shapes, cx.host.limits.shapes, "shapes", "shapes were drawn in one tick")
 }
 
 fn add(cx: &mut Cx<'_>, shape: Shape) -> Result<(), String> {

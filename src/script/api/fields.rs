@@ -13,6 +13,13 @@ fn push(cx: &Cx<'_>, value: impl Give) {
     value.give(cx);
 }
 
+fn push_shared(cx: &Cx<'_>) {
+    if let Some(mind) = cx.host.current.and_then(|id| cx.host.minds.get(id)) {
+        mind.behaviour.uses_shared.set(true);
+    }
+    cx.stack.push_anchored(cx.host.anchors.shared);
+}
+
 #[rustfmt::skip]
 pub(in crate::script) const AGENT_FIELDS: &[AgentField] = &[
     field("id", "integer", "Counted from 1, the player's, and never reused", |cx, agent, _| push(cx, agent.id.0)),
@@ -43,7 +50,7 @@ pub(in crate::script) const LIBRARY_FIELDS: &[LibraryField] = &[
     field("grid.gravity", "number", "Above 0 in a side view", |cx| push(cx, cx.world.level().gravity)),
     field("world.time", "number", "Seconds since the scene began", |cx| push(cx, sim::seconds(cx.host.now))),
     field("world.tick", "integer", "The tick being run, counted from 1", |cx| push(cx, cx.host.now)),
-    field("world.shared", "table<any, any>", "One table for all scripts. It outlives reloads", |cx| cx.stack.push_anchored(cx.host.anchors.shared)),
+    field("world.shared", "table<any, any>", "One table for all scripts. It outlives reloads", push_shared),
     field("input.pointer", "Vec", "The position under the mouse", |cx| push(cx, cx.host.input.pointer)),
 ];
 

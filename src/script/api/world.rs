@@ -123,7 +123,7 @@ api! {
             return Err("argument `kind` cannot be `player`: there is only one".into());
         }
         let agents = cx.world.agents().len() + cx.commands()?.spawn_count() + 1;
-        cx.host.enforce(agents, cx.host.limits.agents, "agents", "agents would be in the world")?;
+        cx.enforce(agents, cx.host.limits.agents, "agents", "agents would be in the world")?;
         let settings = options.set.into_iter().flat_map(|values| values.0);
         let entries: Vec<_> = settings.map(|(key, value)| checked_entry(cx, kind.0, &key, value, Layer::Spawn)).collect::<Result<_, _>>()?;
         let (behaviour, profile) = cx.host.blueprint(kind.0, &entries).ok_or("that kind has no script")?;

@@ -23,6 +23,8 @@ pub(super) struct Behaviour {
     pub missing: bool,
     /// What its agents allocate is counted under this.
     pub memory_category: u8,
+    /// One of its agents has read `world.shared`, and so may be what fills it.
+    pub uses_shared: Cell<bool>,
     /// For the summary of what no test reached.
     pub reached_states: Vec<Cell<bool>>,
     pub taken_rules: Vec<Cell<bool>>,
@@ -43,8 +45,7 @@ pub(super) fn compile(
     let missing = returned.is_none();
     let returned = returned.map_or_else(|| lua.create_table().map(Value::Table), Ok).map_err(internal)?;
     let draft = read::read(lua, scope, places, script, &returned)?;
-    let known = &scope.host.behaviours;
-    let memory_category = known.get(script).map_or((known.len() % 255 + 1) as u8, |earlier| earlier.memory_category);
+    let memory_category = scope.host.modules.memory_category(places.file);
     let root = link::link(lua, &draft, memory_category).map_err(internal)?;
     root.raw_set("missing", missing).map_err(internal)?;
 
@@ -52,6 +53,7 @@ pub(super) fn compile(
         defaults: draft.defaults,
         missing,
         memory_category,
+        uses_shared: Cell::new(false),
         reached_states: vec![Cell::new(false); draft.chart.states.len()],
         taken_rules: vec![Cell::new(false); draft.chart.rules.len()],
         chart: Arc::new(draft.chart),

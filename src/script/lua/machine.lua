@@ -58,7 +58,8 @@ local locked_by = false
 local chain, chain_length = {}, 0
 ---@type Run|false
 local running = false
---- For each `done` event that the engine sent: the name of the state it is for, and when that state was entered.
+--- For each `done` event that the engine sent: the name of the state it is for (false for the behaviour itself, whose
+--- name a state may share), and when that state was entered.
 local addressee = setmetatable({}, { __mode = "k" })
 
 ---@param tick integer
@@ -194,7 +195,7 @@ end
 ---@return boolean
 local function reaches(mind, state, event)
   local only = addressee[event]
-  return not only or (only.name == state.name and only.since == mind.since[state.depth])
+  return not only or (only.name == (state.depth > 1 and state.name) and only.since == mind.since[state.depth])
 end
 
 --- Gives each event to the handlers of the active states, outermost first.
@@ -362,7 +363,7 @@ local function advance_run(mind, state)
   end
   if finished then
     local event = { name = "done", source = mind.self }
-    addressee[event] = { name = state.name, since = mind.since[depth] }
+    addressee[event] = { name = depth > 1 and state.name, since = mind.since[depth] }
     mind.runs[depth] = false
     machine.post(mind, event)
   end

@@ -96,8 +96,10 @@ local function instantiate(path)
     error("these files require each other: " .. cycle .. "; move what they share into a third", 0)
   elseif chunks[path] and staged[path] == nil then
     table.insert(loading, path)
+    host.bill_memory_to(path)
     local ok, value = xpcall(chunks[path], host.caught)
     table.remove(loading)
+    host.bill_memory_to(loading[#loading])
     if not ok then
       error(value, 0)
     end
