@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::map::Format;
+use super::map::{Format, links};
 use super::text::clean;
 use crate::diagnostic::{Diagnostic, suggest};
 
@@ -90,6 +90,14 @@ impl Sources {
     /// The names of the files `maps/NAME.toml`.
     pub fn maps(&self) -> Vec<&str> {
         self.paths().filter_map(|path| between(path, "maps/", ".toml")).collect()
+    }
+
+    /// The paths of all that can be played in `maps/`: its files, but for those that another imports.
+    pub fn playable_maps(&self) -> Vec<&str> {
+        let maps = || self.paths().filter(|path| path.starts_with("maps/") && Format::of(path).is_some());
+        let imports = |path| Some(links(path, self.get(path)?.ok()?));
+        let imported: Vec<String> = maps().filter_map(imports).flatten().collect();
+        maps().filter(|path| !imported.iter().any(|import| import == path)).collect()
     }
 
     /// The path of the map that a user means. The error has no line: a caller that knows one sets the place.

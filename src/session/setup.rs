@@ -92,7 +92,7 @@ impl Setup {
     /// Makes the best of whatever is there.
     pub fn new(sources: &Sources, options: &Options) -> Self {
         let game = Config::new(GAME_FILE, sources, parse_game(sources));
-        let newest_map = read_map(sources, options, &game.running);
+        let newest_map = read_map(sources, options, &game.running, "");
         Self {
             game,
             enemies: Config::new(ENEMIES_FILE, sources, parse_enemies(sources)),
@@ -111,7 +111,7 @@ impl Setup {
     pub fn read(&mut self, sources: &Sources, options: &Options) {
         self.game.offer(sources, parse_game(sources));
         self.enemies.offer(sources, parse_enemies(sources));
-        self.newest_map = read_map(sources, options, self.game.candidate());
+        self.newest_map = read_map(sources, options, self.game.candidate(), &self.map.path);
     }
 
     /// The limits that the newest scripts load under.
@@ -151,7 +151,8 @@ impl Setup {
     }
 }
 
-fn read_map(sources: &Sources, options: &Options, game: &GameConfig) -> Parsed<Map> {
+/// When nothing names a map, the one at the path `playing` stays, whatever others come and go.
+fn read_map(sources: &Sources, options: &Options, game: &GameConfig, playing: &str) -> Parsed<Map> {
     let found = match (&options.map, &game.map) {
         (Some(name), _) => sources.find_map(name),
         (None, Some(name)) => sources.find_map(name).map_err(|problem| Diagnostic {
@@ -159,6 +160,7 @@ fn read_map(sources: &Sources, options: &Options, game: &GameConfig) -> Parsed<M
             line: game.map_line,
             ..problem
         }),
+        (None, None) if !playing.is_empty() => sources.find_map(playing),
         (None, None) => sources.find_map(DEFAULT_MAP).or_else(|problem| match sources.maps().first() {
             Some(first) => sources.find_map(first),
             None => Err(Diagnostic { message: "the project has no map".into(), ..problem }),

@@ -135,7 +135,7 @@ impl Take {
         };
         let looks_like_one = text.split(',').next().is_some_and(|start| start.contains(FORMAT));
         match serde_json::from_str::<Header>(text) {
-            Err(error) if looks_like_one && error.is_eof() => {
+            Err(error) if looks_like_one && (error.is_eof() || !text.trim_end().ends_with('}')) => {
                 return Err(refuse("this take is cut off".into(), "copy or record it again"));
             }
             Err(error) if looks_like_one => return Err(damaged(error.to_string())),

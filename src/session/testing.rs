@@ -38,7 +38,7 @@ pub(crate) struct Suite<'a> {
 }
 
 impl Scene {
-    pub(super) fn read_tests(&mut self, path: &str) -> Result<Vec<Scenario>, Vec<Diagnostic>> {
+    fn read_tests(&mut self, path: &str) -> Result<Vec<Scenario>, Vec<Diagnostic>> {
         let Some(text) = self.sources.get(path) else { return Ok(Vec::new()) };
         self.scripts.read_tests(self.sim.world(), path, text.map_err(|problem| vec![problem])?)
     }
@@ -72,6 +72,12 @@ impl<'a> Suite<'a> {
         }
         suite.note_coverage(&scene, false);
         suite
+    }
+
+    /// The errors in the files, and those in each test's options.
+    pub(super) fn check(&self) -> Vec<Diagnostic> {
+        let in_options = self.cases.iter().filter_map(|case| self.set_up(case).err());
+        self.problems.iter().cloned().chain(in_options).collect()
     }
 
     pub fn run(&mut self, case: usize) -> Verdict {
@@ -197,7 +203,7 @@ fn at_test(problem: Diagnostic, file: &str, scenario: &Scenario) -> Diagnostic {
 }
 
 /// The sources and options of a test's scene.
-pub(super) fn stage(sources: &Sources, file: &str, scenario: &Scenario) -> Result<(Sources, Options), Diagnostic> {
+fn stage(sources: &Sources, file: &str, scenario: &Scenario) -> Result<(Sources, Options), Diagnostic> {
     let (mut sources, mut options) = (sources.clone(), Options { seed: scenario.seed, ..Options::default() });
     if let Some(map) = &scenario.map {
         options.map = Some(sources.find_map(map).map_err(|problem| at_test(problem, file, scenario))?);

@@ -137,7 +137,7 @@ impl Catalog {
             let (Some(defaults), Some(before)) = (&kind.defaults, was.and_then(|was| was.defaults.as_ref())) else {
                 continue;
             };
-            let is_changed = |new: &&Entry| !before.iter().any(|old| old.key == new.key && old.value == new.value);
+            let is_changed = |new: &&Entry| before.iter().any(|old| old.key == new.key && old.value != new.value);
             for default in defaults.iter().filter(is_changed) {
                 let settings = kind.resolve(&[], &[]);
                 let winner = settings.entry(&default.key);
