@@ -15,7 +15,7 @@ pub(crate) mod studio;
 mod take;
 pub(crate) mod testing;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod trace;
 
 pub(crate) use self::check::check;

@@ -14,6 +14,8 @@ pub(super) mod reference;
 mod results;
 mod senses;
 mod steer;
+#[cfg(test)]
+mod tests;
 mod vectors;
 mod world;
 
