@@ -36,13 +36,17 @@ pub(super) fn show(ui: &mut Ui, stage: Rect, view: &View, desk: &mut Desk) {
     let corner = |ui: &mut Ui, rect, layout| ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
     let below_hud = within.with_min_y(hud(&ui.painter_at(stage), within, &view.frame.drawing.hud));
     notices(&mut corner(ui, below_hud, Layout::top_down(Align::Max)), view, &mut desk.panels.messages);
-    if view.problems.is_empty() {
-        if view.selected.is_some() || !desk.sidebar {
-            output(&mut corner(ui, within, Layout::bottom_up(Align::Min)), view);
-        }
-        return;
+    if !view.problems.is_empty() {
+        return problems(ui, within, &view.problems, &mut desk.panels.messages.all_problems);
     }
-    problems(ui, within, &view.problems, &mut desk.panels.messages.all_problems);
+    let bottom_left = &mut corner(ui, within, Layout::bottom_up(Align::Min));
+    if desk.search {
+        let text = format!("Cells in the last search: {}   Fields in use: {}", view.searched.len(), view.fields.len());
+        pill().show(bottom_left, |ui| ui.label(note(text).color(theme::MUTED)));
+    }
+    if view.selected.is_some() || !desk.sidebar {
+        output(bottom_left, view);
+    }
 }
 
 /// The first problem, or on request all of them. The scene runs on behind, so they leave most of it in sight.

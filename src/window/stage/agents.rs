@@ -128,8 +128,9 @@ pub(super) fn label(
         let center = lens.to_screen(agent.pos);
         let gap = away * (agent.look.radius * lens.zoom + if is_singled_out(&agent) { 10.0 } else { 6.0 });
         let mut caption = Caption::new(painter, center + gap, align, text, color);
-        // A label that would cover another, or the player, moves out by a line or two, and failing that is left out.
-        let places = [0.0, 1.0, 2.0].map(|lines| caption.rect.translate(away * lines * (caption.rect.height() + 1.0)));
+        // A label that would cover another, or the player, tries the other side and then a line further out.
+        let (usual, size) = (caption.rect, caption.rect.size());
+        let places = [usual, opposite.anchor_size(center - gap, size), usual.translate(away * (size.y + 1.0))];
         if let Some(free) = places.into_iter().find(|place| !taken.iter().any(|other| other.intersects(*place))) {
             caption.rect = free;
             caption.paint(painter);
@@ -137,7 +138,8 @@ pub(super) fn label(
         }
         if hovered == Some(agent.body.id) {
             let about = format!("{} · {:.0} hp", agent.look.kind, agent.body.hp.ceil());
-            Caption::new(painter, center - gap, opposite, about, theme::TEXT).paint(painter);
+            let beside = center + egui::Vec2::X * gap.length();
+            Caption::new(painter, beside, Align2::LEFT_CENTER, about, theme::TEXT).paint(painter);
         }
     }
 }

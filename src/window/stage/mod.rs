@@ -70,7 +70,7 @@ impl Stage {
 
         let placed = agents::place(view, blend, lens);
         let batch = &mut Batch::new(&mut self.shapes, lens, ui.pixels_per_point());
-        overlays::searched(batch, view);
+        heat::mark(batch, view);
         vision::draw(batch, view, &placed, desk.vision);
         match &view.what_if {
             Some(what_if) => trails::draw(batch, &painter, view, what_if, blend),
@@ -134,12 +134,10 @@ impl Stage {
         canvas.set_shader(&self.ground_shader);
         canvas.draw(self.ground.image(gfx, level), at(IVec2::ZERO).scale([tile / 2.0, tile]));
 
-        let (min, max) = lens.corners();
-        let min = min.floor().as_ivec2().max(IVec2::ZERO);
-        let max = max.ceil().as_ivec2().min(IVec2::new(level.width, level.height));
+        let (min, max) = heat::visible_cells(lens, view);
         if min.cmplt(max).all() && !(view.fields.is_empty() && view.searched.is_empty()) {
             let size = (max - min).as_uvec2();
-            let image = Image::from_pixels(gfx, &heat::texels(view, min, max), ImageFormat::Rgba8Unorm, size.x, size.y);
+            let image = Image::from_pixels(gfx, &heat::texels(lens, view), ImageFormat::Rgba8Unorm, size.x, size.y);
             canvas.set_default_shader();
             canvas.draw(&image, at(min).scale([tile, tile]));
         }

@@ -5,7 +5,6 @@ use glam::Vec2;
 
 use super::agents::Placed;
 use super::batch::{Batch, Pen};
-use crate::nav::center_of;
 use crate::session::studio::{Focus, View};
 use crate::session::{Drawing, Shape};
 use crate::sim::AgentId;
@@ -13,17 +12,6 @@ use crate::window::theme;
 
 /// Text costs far more than other shapes, and more than this could not be read.
 const MOST_TEXTS: usize = 300;
-/// Points.
-const SMALLEST_DOTTED_TILE: f32 = 8.0;
-
-/// A dot on each cell that the last search visited, when cells are large enough to hold one.
-pub(super) fn searched(batch: &mut Batch, view: &View) {
-    if batch.lens.zoom >= SMALLEST_DOTTED_TILE {
-        for &cell in &view.searched {
-            batch.disc(center_of(cell), 0.08, theme::ACCENT.gamma_multiply(0.8));
-        }
-    }
-}
 
 pub(super) fn paths(batch: &mut Batch, view: &View, blend: f32) {
     let strength = if view.paths.len() > 30 { 0.22 } else { 0.5 };
