@@ -1,6 +1,6 @@
-use super::super::Task;
+use super::super::{Frame, Task};
 use super::*;
-use crate::session::Take;
+use crate::session::{Replay, Take};
 
 #[test]
 fn scrubbing_shows_a_stored_tick_with_no_work() {
@@ -97,4 +97,44 @@ fn a_saved_take_opens_on_the_timeline_without_its_files() {
     let view = other.wait_for(|_| true);
     assert_eq!((view.cursor, view.last, view.playing), (0, 60, false));
     assert_eq!(other.act(Action::Seek(60)).frame.bodies, played.frame.bodies);
+}
+
+#[test]
+fn after_any_mix_of_actions_the_stored_frames_are_those_of_the_take() {
+    for seed in 0..6 {
+        let (mut bench, mut random) = (Bench::new(), fastrand::Rng::with_seed(seed));
+        for _ in 0..60 {
+            let pos = Vec2::new(random.f32() * 29.0, random.f32() * 6.0);
+            let speed = Value::Number(random.f64() * 4.0);
+            let action = match random.u8(..16) {
+                0 => Action::Edit(Edit::Tune(Override { kind: "walker".into(), key: "speed".into(), value: speed })),
+                1 => Action::Edit(Edit::Drag { id: AgentId(random.u32(1..5)), pos }),
+                2 => Action::Edit(Edit::Drop { kind: "walker".into(), pos }),
+                3 => Action::Edit(Edit::Remove(AgentId(random.u32(2..5)))),
+                4 => Action::Edit(Edit::Paint { cell: pos.as_ivec2(), symbol: '#' }),
+                5 => Action::Select(Some(AgentId(random.u32(1..5)))),
+                6 | 7 => Action::Seek(random.u32(..=bench.studio.timeline.last())),
+                8 => Action::Key { name: "d", down: random.bool() },
+                9 => Action::KeepWhatIf,
+                10 => Action::DiscardWhatIf,
+                11 => Action::Cancel,
+                12 => Action::SaveSettings { kind: "walker".into() },
+                _ => Action::Resume,
+            };
+            bench.studio.act(action);
+            // Often the next action comes before this one has been simulated.
+            if random.bool() {
+                let view = bench.wait_for(|_| true);
+                assert_eq!(view.frame.tick, view.cursor, "seed {seed}");
+                bench.steps(random.u32(..8));
+            }
+        }
+        bench.act(Action::KeepWhatIf);
+        let mut replay = Replay::new(bench.studio.timeline.latest().take().clone());
+        while replay.step() {
+            let stored = bench.studio.timeline.frame(replay.scene().tick()).unwrap();
+            assert_eq!(stored.bodies, Frame::of(replay.scene(), None).bodies, "seed {seed}, tick {}", stored.tick);
+        }
+        assert_eq!(replay.first_difference(), None, "seed {seed}");
+    }
 }
