@@ -22,7 +22,7 @@ const LANE: f32 = 11.0;
 const COLUMN: f32 = 0.54;
 
 /// All the transitions from one state to another.
-#[derive(Debug, PartialEq)]
+#[derive(PartialEq)]
 struct Arrow {
     from: usize,
     to: usize,

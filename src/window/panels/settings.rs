@@ -136,12 +136,19 @@ fn slider(ui: &mut Ui, key: &str, number: &mut f64, before: &Value) {
     };
     let step = (range.end() - range.start()) / 200.0;
     let typed = DragValue::new(number).range(allowed).clamp_existing_to_range(false).speed(step);
-    let plainly = |number: f64, _| ((number * 1e4).round() / 1e4).to_string();
-    ui.add_sized([58.0, 22.0], typed.update_while_editing(false).custom_formatter(plainly));
+    ui.add_sized([58.0, 22.0], typed.update_while_editing(false).custom_formatter(|number, _| briefly(number)));
     ui.spacing_mut().slider_width = ui.available_width();
     ui.spacing_mut().interact_size.y = 14.0;
     ui.visuals_mut().selection.bg_fill = theme::ACCENT.gamma_multiply(0.7);
     ui.add(Slider::new(number, range).show_value(false).clamping(SliderClamping::Never));
+}
+
+/// Short enough for the field.
+fn briefly(number: f64) -> String {
+    match number.abs() {
+        0.0 | 0.001..1e6 => ((number * 1e4).round() / 1e4).to_string(),
+        _ => format!("{number:.1e}"),
+    }
 }
 
 fn slider_range(around: f64, allowed: &RangeInclusive<f64>) -> RangeInclusive<f64> {
