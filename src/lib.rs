@@ -9,6 +9,8 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
+// The studio and what it reads are tested without a window, but only the window uses all of them.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod cli;
 mod diagnostic;

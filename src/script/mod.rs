@@ -34,7 +34,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use self::chart::{Chart, RuleInfo, StateInfo, Status};
+pub(crate) use self::chart::{Chart, Status};
 pub(crate) use self::drawing::{Drawing, Shape};
 pub(crate) use self::explain::{Outcome, Reason};
 pub(crate) use self::host::Note;
@@ -43,7 +43,6 @@ pub use self::input::Input;
 pub(crate) use self::input::StoredInput;
 pub(crate) use self::inspect::{Inspection, Node};
 use self::library::Library;
-pub(crate) use self::mind::Change;
 use self::mind::Mind;
 pub(crate) use self::scenario::{Coverage, Scenario};
 use self::tick::numbers;

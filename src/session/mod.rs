@@ -9,8 +9,6 @@ mod population;
 mod replay;
 mod scene;
 mod setup;
-// Only the window uses it, but it is tested without one.
-#[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 pub(crate) mod studio;
 mod take;
 pub(crate) mod testing;
@@ -29,6 +27,4 @@ pub use self::setup::Options;
 pub(crate) use self::take::Take;
 pub(crate) use self::trace::Trace;
 pub use crate::script::Input;
-pub(crate) use crate::script::{
-    Change, Chart, Drawing, Inspection, Node, Outcome, Reason, RuleInfo, Shape, StateInfo, Status,
-};
+pub(crate) use crate::script::{Chart, Drawing, Inspection, Node, Outcome, Reason, Shape, Status};
