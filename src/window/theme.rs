@@ -71,6 +71,8 @@ pub(super) fn install(egui: &egui::Context) {
         style.spacing.interact_size = vec2(24.0, 22.0);
         style.spacing.slider_rail_height = 4.0;
         style.spacing.indent = 14.0;
+        style.spacing.scroll.floating_allocated_width = 9.0;
+        style.spacing.scroll.bar_width = 6.0;
         paint(&mut style.visuals);
     });
 }
