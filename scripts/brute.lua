@@ -8,7 +8,7 @@ end
 
 ---@type Behaviour
 return {
-  defaults = { notice = 6, lose_factor = 1.5, reach = 1.25, damage = 10, attack_interval = 1 },
+  defaults = { notice = 6, lose_factor = 1.5, reach = 1.25, damage = 10, attack_interval = 1, stand_time = 0.2 },
   initial = "idle",
 
   states = {
@@ -30,6 +30,7 @@ return {
 
     attack = {
       color = "#e5534b",
+      min_time = "stand_time",
       update = function(self)
         self:face(player)
         if self:cooldown("attack", self.cfg.attack_interval) then
