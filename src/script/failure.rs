@@ -163,7 +163,11 @@ fn hint_for(text: &str) -> Option<String> {
     } else if text == "attempt to call a nil value" {
         "check the function's spelling, and that it has been defined by now"
     } else if text.starts_with("attempt to") && text.contains("nil") {
-        "check the spelling, and give a field of `self` a first value under `memory`"
+        "check the spelling: a setting is `self.cfg.NAME`, and a field of `self` needs a first value under `memory`"
+    } else if text.starts_with("attempt to concatenate") || text.contains("'format' (string expected") {
+        "put `tostring(…)` round the value"
+    } else if text.starts_with("attempt to") && text.contains("vector") {
+        "a vector's numbers are `v.x`, `v.y` and `v:length()`"
     } else {
         return None;
     };

@@ -54,6 +54,8 @@ pub(super) struct Counts {
     pub events: usize,
     pub shapes: usize,
     pub log_lines: usize,
+    /// Each agent that a script has spawned, after whose turn it was.
+    pub spawns: Vec<(Option<AgentId>, AgentId)>,
 }
 
 /// The Lua values that native functions use.

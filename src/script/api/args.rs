@@ -204,6 +204,7 @@ arg!(Place, "Agent|Vec", |cx, value| match value {
         }),
     },
     Val::Vector(_) => Vec2::read(cx, value).map(Self),
+    Val::Number(_) | Val::Table(_) => Err(must_be("an agent or a position", value) + "; make one with `vec(x, y)`"),
     _ => Err(must_be("an agent or a position", value)),
 });
 

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::script::host::Note;
 use crate::script::input::{KEYS, Keys};
-use crate::script::value::lossy;
+use crate::script::value::{lossy, number_text};
 
 /// Characters of one `print` that are kept.
 const LONGEST_LINE: usize = 2000;
@@ -89,7 +89,8 @@ api! {
             (m, Some(n)) => (m.map_or(1.0, |m| m.0.floor()), n.0.floor()),
         };
         if !(lowest <= highest && lowest.abs().max(highest.abs()) <= 2e15) {
-            return Err(format!("there are no whole numbers to choose from between `m` and `n`, {lowest:e} and {highest:e}"));
+            let [lowest, highest] = [lowest, highest].map(number_text);
+            return Err(format!("there are no whole numbers to choose from between `m` and `n`, {lowest} and {highest}"));
         }
         Ok(cx.host.rng().i64(lowest as i64..=highest as i64) as f64)
     }

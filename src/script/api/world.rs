@@ -85,6 +85,13 @@ options!(TestOptions {
     timeout: Ticks,
 });
 
+/// What a runaway loop has spawned would leave the world full, and slow, until a restart.
+fn undo_spawns_of_this_turn(cx: &mut Cx<'_>) {
+    let (host, Some(acts)) = (&*cx.host, &mut cx.acts) else { return };
+    let own = host.counts.spawns.iter().filter(|(spawner, _)| *spawner == host.current);
+    own.for_each(|(_, id)| acts.commands.despawn(*id));
+}
+
 api! {
     WORLD = "world";
 
@@ -123,6 +130,9 @@ api! {
             return Err("argument `kind` cannot be `player`: there is only one".into());
         }
         let agents = cx.world.agents().len() + cx.commands()?.spawn_count() + 1;
+        if agents > cx.host.limits.agents {
+            undo_spawns_of_this_turn(cx);
+        }
         cx.enforce(agents, cx.host.limits.agents, "agents", "agents would be in the world")?;
         let settings = options.set.into_iter().flat_map(|values| values.0);
         let entries: Vec<_> = settings.map(|(key, value)| checked_entry(cx, kind.0, &key, value, Layer::Spawn)).collect::<Result<_, _>>()?;
@@ -135,6 +145,7 @@ api! {
             route: options.route.map(|route| route.0.into()),
             traits: profile.traits(),
         });
+        cx.host.counts.spawns.push((cx.host.current, id));
         let script = behaviour.chart.script.clone();
         cx.host.minds.push(id, Mind::new(id, cx.host.seed, behaviour, profile));
         Ok((id.0, script))

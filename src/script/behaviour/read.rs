@@ -158,6 +158,10 @@ impl Reader<'_, '_, '_> {
     }
 
     fn allow(&mut self, table: &Table, what: &str, classes: &[&Class]) {
+        if table.metatable().is_some_and(|metatable| !field(&metatable, "__index").is_nil()) {
+            let message = format!("{what} cannot inherit keys through a metatable");
+            self.report(self.places.of_table(table), message, "start from a copy instead, with `table.clone(base)`");
+        }
         let known = || classes.iter().flat_map(|class| class.keys).map(|key| key.name);
         for (key, value) in self.named(table, what, &format!("{} = …", classes[0].keys[0].name)) {
             if known().all(|known| known != key) {

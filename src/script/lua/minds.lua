@@ -18,6 +18,8 @@ local behaviours = {}
 local outbox, inbox = {}, {}
 --- Minds whose memory may lack some of their behaviour's fields.
 local unfilled = {}
+--- For those of them that were reloaded, the `memory` of the version before.
+local older_fields = {}
 --- How far this tick has come, so that it can go on after an error.
 local cursor, last = 0, 0
 local now, watched, keeps_mail = 0, nil, false
@@ -66,10 +68,11 @@ end
 --- Gives a mind its own copy of each of `fields` that it lacks.
 ---@param mind Mind
 ---@param fields table?
-local function fill(mind, fields)
+---@param older table? Fields that it was given before. If it lacks one of these, it has set that to nil.
+local function fill(mind, fields, older)
   local memory, copies = mind.memory, nil
   for key, value in next, fields or memory do
-    if memory[key] == nil then
+    if memory[key] == nil and not (older and rawget(older, key) ~= nil) then
       copies = copies or {}
       memory[key] = deep_copy(value, copies)
     end
@@ -115,9 +118,11 @@ end
 function minds.fill_memories()
   while unfilled[1] do
     local mind = table.remove(unfilled)
+    local older = older_fields[mind]
+    older_fields[mind] = nil
     if mind.behaviour.memory and not mind.stopped and not mind.dead then
       begin(mind.self, mind.state.memory_category)
-      fill(mind, mind.behaviour.memory)
+      fill(mind, mind.behaviour.memory, older)
     end
   end
 end
@@ -151,6 +156,7 @@ local function convert(mind, behaviour)
       runs[depth] = false
     end
   end
+  older_fields[mind] = mind.behaviour.memory
   mind.behaviour, mind.state, mind.since, mind.causes, mind.runs = behaviour, leaf, since, causes, runs
   mind.pending = mind.pending and behaviour.named[mind.pending.name] or false
   mind.retry_depth, steady[mind.slot] = leaf.depth, false

@@ -29,6 +29,9 @@ end)
 table.move = charging(table.move, function(_, first, last)
   return ((tonumber(last) or 0) - (tonumber(first) or 0)) / 8
 end)
+table.concat = charging(table.concat, function(list)
+  return length(list) / 8
+end)
 table.sort = charging(table.sort, length)
 
 -- Luau's own ignores a second argument, and the wrong angle that results is hard to trace.

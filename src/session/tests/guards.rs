@@ -179,6 +179,7 @@ fn runaway_patterns_and_built_ins_are_stopped() {
         "table.move({}, 1, 2e9, 2)",
         "table.move({}, '1', '2e9', 2)",
         "string.rep('', 2e9)",
+        "table.concat(table.create(1e6, 0.1))",
         "while true do grid.path(self.pos, player.pos) end",
         "while true do self:set('speed', math.random()) end",
         "while true do self:teleport(self.pos) self:heal(1) grid.set(self.pos, '.') end",
@@ -242,6 +243,20 @@ fn the_player_is_not_stopped_for_shooting_while_a_runaways_shots_are_in_flight()
     rig.run(2).input.press("mouse_right");
     rig.run(2).error(FOE, &["`shots`"]);
     assert!(!rig.agent(1).stopped && rig.scene.world().shots().len() == 100);
+}
+
+#[test]
+fn what_a_runaway_loop_spawned_does_not_fill_the_world() {
+    let foe = updating("while true do world.spawn('foe', self.pos) end");
+    let mut rig = Rig::with(&[
+        (GAME, LOW),
+        (MAP, &map("@.o.f")),
+        (FOE, &foe),
+        (OTHER, &updating("if self.id == 2 and world.tick % 2 == 1 then world.spawn('other', self.pos) end")),
+    ]);
+    rig.run(5).error(FOE, &["`agents`"]);
+    let kinds: Vec<&str> = rig.scene.agents().map(|agent| agent.kind).collect();
+    assert_eq!(kinds, ["player", "other", "foe", "other", "other", "other"]);
 }
 
 #[test]

@@ -53,7 +53,8 @@ fn a_badly_formed_behaviour_is_an_error_at_load() {
 
 #[test]
 fn a_file_that_does_not_load_says_what_to_write() {
-    let rows: [(&str, &[&str]); 19] = [
+    let rows: [(&str, &[&str]); 20] = [
+        ("do return setmetatable({}, { __index = { update = print } }) end --!", &["metatable", "table.clone"]),
         ("for i = 1, 3 do\ngoto next --!\nend", &["goto", "continue"]),
         ("local mask = 6 & 3 --!", &["bit32"]),
         ("local mask = 1 << 3 --!", &["bit32"]),
@@ -89,7 +90,11 @@ fn a_missing_end_is_named_as_the_cause() {
 
 #[test]
 fn a_mistake_in_a_function_is_an_error_with_a_suggestion() {
-    let rows: [(&str, &[&str]); 34] = [
+    let rows: [(&str, &[&str]); 38] = [
+        ("print(self.sight > 3)", &["self.cfg"]),
+        ("print('alive: ' .. self.alive)", &["tostring"]),
+        ("print(self.vel > 3)", &["length()"]),
+        ("self:move_to(3, 4)", &["`target`", "vec(x, y)"]),
         ("print(plyer.pos)", &["`plyer`", "did you mean `player`?"]),
         ("print(dt)", &["`dt`", "parameters"]),
         ("count = 1", &["`count`", "local"]),

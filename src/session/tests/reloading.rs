@@ -44,6 +44,42 @@ fn a_save_that_changes_only_a_comment_changes_nothing_in_the_run() {
 }
 
 #[test]
+fn a_field_of_memory_that_an_agent_has_cleared_stays_cleared() {
+    let mut rig = Rig::new(
+        "return { memory = { key = 'brass' }, enter = function(self) self.key = nil end, update = function(self) print('old', self.key) end }",
+    );
+    assert_eq!(rig.run(1).replace(FOE, "old", "new").run(1).printed(), ["old nil", "new nil"]);
+}
+
+#[test]
+fn a_behaviour_that_builds_on_another_reloads_with_it() {
+    let other = "local behaviour = table.clone(require('foe')) behaviour.defaults = { speed = 5 } return behaviour";
+    let mut rig = Rig::pair(&updating("print('old', self.cfg.speed)"), other);
+    assert_eq!(
+        rig.run(1).replace(FOE, "old", "new").run(1).assert_sound().printed(),
+        ["old 3", "old 5", "new 3", "new 5"]
+    );
+}
+
+#[test]
+fn a_corpse_does_nothing_after_a_save() {
+    let mut rig = Rig::new(
+        "return { defaults = { corpse = 9 }, initial = 'old', states = { old = { enter = function(self) print('entered') self:damage(100) end } } }",
+    );
+    assert_eq!(rig.run(5).replace(FOE, "old", "new").run(5).assert_sound().printed(), ["entered"]);
+    assert!(rig.transitions().is_empty() && !rig.foe().alive);
+}
+
+#[test]
+fn a_player_whose_script_has_stopped_comes_back_and_recovers_on_a_save() {
+    const HERO: &str = "scripts/hero.lua";
+    let foe = "return { enter = function() player:damage(100) end }";
+    let mut rig = Rig::with(&[(FOE, foe), (HERO, &updating("error('boom')")), (GAME, "[player]\nscript = 'hero'")]);
+    assert!(rig.run(150).agent(1).alive);
+    assert_eq!(rig.save(HERO, &updating("print('mended')")).run(1).assert_sound().printed(), ["mended"]);
+}
+
+#[test]
 fn a_save_of_the_same_text_is_no_reload() {
     assert!(
         walker().save(FOE, WALKER).save(FOE, &format!("\u{feff}{}", WALKER.replace('\n', "\r\n"))).events.is_empty()

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::rig::*;
 use crate::nav::Cell;
-use crate::session::Edit;
+use crate::session::{Edit, Options, Scene};
 
 const TELLER: &str =
     "return {\n defaults = { lose = 9 },\n update = function(self) print(self.cfg.lose, self.cfg.speed) end }";
@@ -116,6 +116,37 @@ fn added_spawns_come_removed_ones_go_and_the_dead_stay_dead() {
 }
 
 #[test]
+fn a_spawn_with_no_cell_takes_free_ones_by_the_seed_and_its_count_can_change() {
+    let start = |seed| {
+        let map = "tiles = '@....#.#.#.#.#.#.#.#.#.#.'\n[[spawn]]\nkind = 'foe'\ncount = 3";
+        Rig::with_options(&[(MAP, map), (FOE, "return {}")], Options::default().seed(seed))
+    };
+    let (mut rig, first) = (start(1), positions(&start(1)));
+    assert!(first == positions(&rig) && first != positions(&start(2)));
+    assert!(first.iter().all(|&(_, x)| is_walkable(&rig, x as i32)));
+    let more = positions(rig.replace(MAP, "count = 3", "count = 5").run(1));
+    assert!(more.len() == 5 && more[..3] == first, "{more:?}");
+    assert_eq!(positions(rig.replace(MAP, "count = 5", "count = 2").run(1)), first[..2]);
+}
+
+#[test]
+fn saving_an_imported_file_changes_the_map() {
+    const IMPORTED: &str = "maps/arena.map";
+    let mut rig = Rig::with(&[
+        (MAP, "import = 'arena.map'\nplayer = [0, 0]"),
+        (IMPORTED, "type octile\nheight 1\nwidth 4\nmap\n....\n"),
+    ]);
+    assert!(is_walkable(rig.run(1), 2) && !is_walkable(rig.replace(IMPORTED, "....", "..@.").assert_sound(), 2));
+}
+
+#[test]
+fn naming_another_map_in_the_config_starts_that_one() {
+    let mut rig = Rig::with(&[(FOE, "return {}"), ("maps/arena.toml", &map("f..@"))]);
+    rig.run(1).save(GAME, "map = 'arena'").run(1).assert_sound();
+    assert_eq!((rig.scene.map_name(), rig.agent(1).pos.x, positions(&rig)), ("arena", 3.5, vec![(3, 0.5)]));
+}
+
+#[test]
 fn an_agent_inside_a_new_wall_moves_to_the_nearest_free_cell() {
     let foe = "return { enter = function(self) self:teleport(vec(6.5, 0.5)) end }";
     each_row(["@f...###.#", "@f..."], |rows| {
@@ -157,7 +188,7 @@ fn a_deleted_map_runs_on_and_no_other_takes_its_place() {
 fn adding_a_map_does_not_change_the_one_being_played() {
     let mut rig = Rig::with(&[(FOE, "return {}"), ("maps/maze.toml", "tiles = '@..'")]);
     let mut sources = rig.delete(MAP).scene.sources().clone();
-    rig.scene = crate::session::Scene::start(sources.clone(), Default::default());
+    rig.scene = Scene::start(sources.clone(), Options::default());
     sources.insert("maps/arena.toml", "tiles = '@....'");
     rig.scene.reload(&sources);
     assert_eq!(rig.assert_sound().scene.map_name(), "maze");

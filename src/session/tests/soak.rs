@@ -41,6 +41,7 @@ const BROKEN_SCRIPTS: [&str; 9] = [
 ];
 
 #[test]
+#[ignore = "takes half a minute: cargo test --lib an_hour -- --ignored --nocapture"]
 fn an_hour_of_the_lab_with_a_save_every_second_and_a_third_broken_keeps_memory_level() {
     let shipped = Folder::open(Some(env!("CARGO_MANIFEST_DIR").as_ref())).unwrap().read();
     let scripts = ["sentry", "brute", "guard", "wanderer"].map(|name| format!("scripts/{name}.lua"));
