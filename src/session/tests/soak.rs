@@ -41,7 +41,7 @@ const BROKEN_SCRIPTS: [&str; 9] = [
 ];
 
 #[test]
-#[ignore = "takes half a minute: cargo test --lib an_hour -- --ignored --nocapture"]
+#[ignore = "takes about 20 s: cargo test --lib an_hour -- --ignored --nocapture"]
 fn an_hour_of_the_lab_with_a_save_every_second_and_a_third_broken_keeps_memory_level() {
     let shipped = Folder::open(Some(env!("CARGO_MANIFEST_DIR").as_ref())).unwrap().read();
     let scripts = ["sentry", "brute", "guard", "wanderer"].map(|name| format!("scripts/{name}.lua"));
@@ -76,9 +76,11 @@ fn an_hour_of_the_lab_with_a_save_every_second_and_a_third_broken_keeps_memory_l
         if second % 3 == 0 {
             assert!(rig.assert_sound().scene.agents().all(|agent| agent.pos.is_finite() && !agent.stopped));
         }
-        held.extend((second % 600 == 0).then(|| rig.memory_held()));
+        held.extend((second % 30 == 0).then(|| rig.memory_held()));
         rig.forget();
     }
-    println!("{errors} errors; bytes held every ten minutes: {held:?}");
+    // The VM's stack stays large for a while after an endless recursion, so each stretch counts by its least.
+    let held: Vec<usize> = held.chunks(20).filter_map(|stretch| stretch.iter().min().copied()).collect();
+    println!("{errors} errors; least bytes held in each ten minutes: {held:?}");
     assert!(errors > 1000 && held[5] < held[0] + SLACK, "{errors} errors, {held:?}");
 }
