@@ -89,6 +89,8 @@ pub(super) struct Report {
     pub flickers: BTreeSet<(Arc<str>, Arc<str>, Arc<str>)>,
     /// The scripts that were stopped for the memory that they held.
     pub hoarders: BTreeSet<String>,
+    /// A script has been stopped for passing the limit on shots.
+    pub has_run_out_of_shots: bool,
 }
 
 impl Report {

@@ -38,7 +38,7 @@ pub(crate) use self::chart::{Chart, Status};
 pub(crate) use self::drawing::{Drawing, Shape};
 pub(crate) use self::explain::{Outcome, Reason};
 pub(crate) use self::host::Note;
-use self::host::{Host, Scope};
+use self::host::{Host, Report, Scope};
 pub use self::input::Input;
 pub(crate) use self::input::StoredInput;
 pub(crate) use self::inspect::{Inspection, Node};
@@ -147,9 +147,7 @@ impl Scripts {
 
     /// Has the agents that errors stopped enter their states again, and forgets those errors.
     pub fn restart_stopped(&mut self, world: &World) {
-        self.host.report.problems.clear();
-        self.host.report.flickers.clear();
-        self.host.report.hoarders.clear();
+        self.host.report = Report { notes: self.take_notes(), ..Report::default() };
         let mut ids = Vec::new();
         for (id, mind) in self.host.minds.iter_mut().filter(|(_, mind)| mind.stopped && !mind.behaviour.missing) {
             mind.stopped = false;

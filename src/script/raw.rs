@@ -111,6 +111,12 @@ impl<'a> Stack<'a> {
         }
     }
 
+    /// Adds nils up to `length`, so that what is pushed later cannot be taken for an argument that was left out.
+    #[inline]
+    pub fn pad(self, length: usize) {
+        (self.len()..length).for_each(|_| self.push(Val::Nil));
+    }
+
     #[inline]
     pub fn number_or_zero(self, position: usize) -> f64 {
         // SAFETY: Luau accepts any positive index.

@@ -65,6 +65,7 @@ pub(super) fn run_to_the_end(vm: &Vm, scope: &mut Scope<'_>, function: &str) -> 
         if failure.trip == Some(Trip::Time) {
             deadline = Instant::now() + allowed;
         }
+        admit_last_spawn(vm, scope);
         let Some(mind) = scope.host.current.take().and_then(|id| Some((id, scope.host.minds.get(id)?))) else {
             let (file, line) = &scope.host.scenarios.running;
             let problem = failure.diagnostic(&scope.host.limits, file, *line, None);
@@ -90,6 +91,12 @@ pub(super) fn run_to_the_end(vm: &Vm, scope: &mut Scope<'_>, function: &str) -> 
     }
     scope.host.current = None;
     hoarders
+}
+
+/// A limit can strike between the native half of `world.spawn` and the Lua half, and leave an agent with half a mind.
+fn admit_last_spawn(vm: &Vm, scope: &mut Scope<'_>) {
+    let last = scope.host.minds.iter().next_back().map(|(id, mind)| (id.0, mind.behaviour.chart.script.clone()));
+    last.into_iter().for_each(|spawn| vm.call(scope, &vm.minds, "ensure_admitted", spawn));
 }
 
 /// Reports an agent's error, and stops that agent or, past a limit, all of its script's.

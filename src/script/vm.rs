@@ -37,6 +37,7 @@ impl Vm {
             | StdLib::DEBUG;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         raw::install_hooks(&lua);
+        lua.globals().set_safeenv(true);
         let host = natives(&lua, &hooks::HOOKS)?;
         host.raw_set("begin", raw::begin_hook(&lua)?)?;
         let machine: Table = engine_module(&lua, "machine", include_str!("lua/machine.lua"), &host)?;
@@ -57,7 +58,6 @@ impl Vm {
 
         // Users' files are interpreted: machine code is never freed, so it would pile up with every reload.
         lua.enable_jit(false);
-        lua.globals().set_safeenv(true);
         let (xpcall, caught) = (lua.globals().get("xpcall")?, host.get("caught")?);
         Ok(Self { lua, minds, sandbox, test, xpcall, caught })
     }

@@ -81,7 +81,7 @@ impl<T> IdMap<T> {
         self.ids.truncate(kept);
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (AgentId, &T)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (AgentId, &T)> {
         self.ids.iter().copied().zip(&self.values)
     }
 

@@ -9,7 +9,6 @@ use crate::sim::Shot;
 
 /// Tiles.
 const WIDEST_SHOT: f32 = 8.0;
-const IN_FLIGHT: &str = "shots are in flight";
 
 options!(ShotOptions {
     /// Tiles a second; 12
@@ -95,10 +94,10 @@ api! {
         }
         let shots = cx.world.shots().len() + cx.commands()?.shot_count() + 1;
         // The script that filled the air has been stopped. While its shots fly on, the others only lose theirs.
-        if shots > cx.host.limits.shots && cx.host.report.problems.iter().any(|known| known.message.ends_with(IN_FLIGHT)) {
+        if shots > cx.host.limits.shots && std::mem::replace(&mut cx.host.report.has_run_out_of_shots, true) {
             return Ok(());
         }
-        cx.enforce(shots, cx.host.limits.shots, "shots", IN_FLIGHT)?;
+        cx.enforce(shots, cx.host.limits.shots, "shots", "shots are in flight")?;
         cx.commands()?.shoot(Shot {
             owner: me.id,
             team: me.traits.team.clone(),

@@ -35,7 +35,7 @@ pub(super) fn must_be(wanted: &str, value: Val<'_>) -> String {
 }
 
 #[cold]
-pub(super) fn wrong_argument(cx: &Cx<'_>, function: &Function, position: usize, why: String) -> String {
+pub(super) fn wrong_argument(cx: &Cx<'_>, function: &Function, position: usize, given: usize, why: String) -> String {
     let (name, first) = (function.params[position - 1].name, cx.stack.get(1));
     let is_library = first.as_table().is_some_and(|table| table.is_frozen() && table.metatable().is_some());
     let hint = match function.name.split_once(':') {
@@ -43,9 +43,7 @@ pub(super) fn wrong_argument(cx: &Cx<'_>, function: &Function, position: usize, 
             format!("; call it with a colon, as in `{owner}:{method}(…)`")
         }
         // With a dot, the first argument is taken for the agent and the others move up.
-        Some((owner, method))
-            if function.is_method() && position > cx.stack.len() && cx.stack.agent(1) != cx.host.current =>
-        {
+        Some((owner, method)) if function.is_method() && position > given && cx.stack.agent(1) != cx.host.current => {
             format!("; if it was called with a dot, use a colon, as in `{owner}:{method}(…)`")
         }
         None if position == 1 && is_library => format!("; call it with a dot, as in `{}(…)`", function.name),
@@ -198,10 +196,7 @@ arg!(Target, "Agent|Vec", |cx, value| match value {
 arg!(Place, "Agent|Vec", |cx, value| match value {
     Val::Agent(id, slot) => match cx.agent(id) {
         Some(agent) => Ok(Self(agent.pos)),
-        // What is left on the stack would be taken for an argument that the caller left out.
-        None => cx.stack.scratch(|_| {
-            Self::read(cx, handle::remains(slot).ok_or("is not in the world yet")?.get(Val::text("pos")))
-        }),
+        None => Self::read(cx, handle::remains(slot).ok_or("is not in the world yet")?.get(Val::text("pos"))),
     },
     Val::Vector(_) => Vec2::read(cx, value).map(Self),
     Val::Number(_) | Val::Table(_) => Err(must_be("an agent or a position", value) + "; make one with `vec(x, y)`"),

@@ -1,16 +1,20 @@
 //! How a Lua function is declared. Its binding, its reference entry and its editor definition all come from here.
+//!
+//! Only `reference`, which runs as a test, reads the descriptions and types.
 
 use crate::script::host::Cx;
 use crate::script::mind::Mind;
 use crate::script::raw::Native;
 use crate::sim::Agent;
 
+#[cfg_attr(not(test), allow(dead_code))]
 pub(in crate::script) struct Group {
     pub title: &'static str,
     pub intro: &'static [&'static str],
     pub functions: &'static [Function],
 }
 
+#[cfg_attr(not(test), allow(dead_code))]
 pub(in crate::script) struct Function {
     /// As it is called: `wait`, `grid.cell`, `self:move_to`, `agent:heal` or `vector:length`.
     pub name: &'static str,
@@ -25,6 +29,7 @@ pub(in crate::script) struct Function {
 }
 
 /// A parameter of a function, or a key of a table that a script writes.
+#[cfg_attr(not(test), allow(dead_code))]
 pub(in crate::script) struct Param {
     pub name: &'static str,
     /// In LuaLS's notation, ending in `?` if it may be left out.
@@ -38,6 +43,7 @@ pub(in crate::script) struct Class {
     pub keys: &'static [Param],
 }
 
+#[cfg_attr(not(test), allow(dead_code))]
 pub(in crate::script) struct Field<Push> {
     pub name: &'static str,
     pub lua_type: &'static str,
@@ -97,14 +103,15 @@ macro_rules! api {
 
                 #[allow(unused_mut, unused_variables, unused_assignments)]
                 fn native<'a>(cx: &mut Cx<'a>) -> Result<usize, String> {
-                    let given = if cx.host.watch.is_recording() { Some(cx.stack.len()) } else { None };
+                    let given = cx.stack.len();
+                    cx.stack.pad(DECLARED.params.len());
                     let mut position = 0;
                     $(
                         position += 1;
-                        let $param = <$type>::read_at(cx, position).map_err(|why| wrong_argument(cx, &DECLARED, position, why))?;
+                        let $param = <$type>::read_at(cx, position).map_err(|why| wrong_argument(cx, &DECLARED, position, given, why))?;
                     )*
                     let results = body(cx $(, $param)*).map_err(|why| format!("{}: {why}", DECLARED.title()))?.give(cx);
-                    if let Some(given) = given {
+                    if cx.host.watch.is_recording() {
                         $crate::script::explain::note_call(cx, &DECLARED, given, results);
                     }
                     Ok(results)

@@ -84,8 +84,8 @@ minds.fill = fill
 local function begin_life(mind)
   mind.state, mind.enter_from, mind.pending = mind.behaviour.leaf, 1, false
   mind.since, mind.causes, mind.runs = table.create(mind.state.depth, now), {}, {}
-  set_status(mind, mind.stopped and "resting" or "starting")
   host.set_state(mind.self, mind.state.index, now)
+  set_status(mind, mind.stopped and "resting" or "starting")
 end
 
 ---@param id integer
@@ -103,6 +103,16 @@ function minds.admit(id, script)
   all[mind.slot], handles[mind.slot], by_id[id] = mind, mind.self, mind
   begin_life(mind)
   return mind
+end
+
+---@param id integer
+---@param script string
+function minds.ensure_admitted(id, script)
+  if not by_id[id] then
+    minds.admit(id, script)
+  elseif by_id[id].status == nil then
+    begin_life(by_id[id])
+  end
 end
 
 --- Admits agents that were spawned between ticks.

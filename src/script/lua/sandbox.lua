@@ -76,12 +76,14 @@ for _, value in next, globals do
 end
 table.freeze(getmetatable(""))
 
--- When a file loads, Luau binds its globals to the VM's own, where there are any, before asking its environment.
+-- When a file loads, Luau binds its globals to the VM's own, and asks its environment only for the rest. So the VM must
+-- have what scripts may see, which is then fast, and nothing else. Each file has a `require` of its own.
 local vm_globals = _G
-for name, value in next, vm_globals do
-  if globals[name] ~= value then
-    vm_globals[name] = nil
-  end
+for name in next, vm_globals do
+  vm_globals[name] = globals[name]
+end
+for name, value in next, globals do
+  vm_globals[name] = name ~= "require" and value or nil
 end
 
 --- What each file returned, by path.

@@ -265,3 +265,14 @@ fn raising_a_limit_starts_the_stopped_script_again() {
     assert!(rig.run(1).foe().stopped);
     assert!(!rig.replace(GAME, "20000", "40000").run(2).assert_sound().foe().stopped);
 }
+
+#[test]
+fn an_agent_is_whole_wherever_in_its_spawning_the_step_limit_strikes() {
+    each_row(100..140, |steps| {
+        let foe = updating("while true do world.spawn('other', self.pos) end");
+        let other = "return { enter = function() print('began') end }";
+        let mut rig = Rig::with(&[(FOE, &foe), (OTHER, other), (GAME, &format!("limits.steps = {steps}"))]);
+        rig.run(3).error(FOE, &["steps"]);
+        assert_eq!(rig.printed().len(), rig.scene.agents().count() - 2);
+    });
+}
