@@ -273,8 +273,8 @@ function Agent:nearby(radius, filter) end
 function Agent:in_state(name) end
 
 --- Goes round walls to the target: it finds, smooths and renews its own path, and in a side view jumps where it
---- must. Returns true on arrival (touching, for an agent), else false and `"moving"` or `"unreachable"`. It gets as
---- near as it can to a target that it cannot reach.
+--- must. Returns true on arrival (touching, for an agent, give or take a few hundredths), else false and
+--- `"moving"` or `"unreachable"`. It gets as near as it can to a target that it cannot reach.
 --- ```lua
 --- local arrived, why = self:move_to(player)
 --- ```

@@ -125,3 +125,12 @@ test("the player can get to every gem, and each one heals", { map = "platforms" 
   assert(wait_until(function() return not gem.alive end, 1))
   assert(player.hp == player.max_hp - 50 + gem.cfg.heal)
 end)
+
+test("a leaper that is still falling ends its leap", { map = "platforms" }, function()
+  local leaper = alone("leaper", vec(32.5, 5.5))
+  leaper:set("leap_time", 0.2)
+  player:teleport(vec(28.5, 5.5))
+  enters(leaper, "leap", 3)
+  enters(leaper, "rest", 0.3)
+  assert(not leaper.on_ground)
+end)

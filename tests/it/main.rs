@@ -2,6 +2,7 @@
 
 mod checking;
 mod lab;
+mod manual;
 mod paths;
 mod project;
 mod replay;
