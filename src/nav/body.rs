@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Cell, Grid, cell_of, center_of};
+use super::{Cell, Grid, cell_of, center_of, floor};
 
 /// Tiles by which a body may graze a wall, so that one of radius 0.5 still passes a corridor one tile wide.
 const GRAZE: f32 = 0.0005;
@@ -87,7 +87,7 @@ pub(crate) fn room_ahead(grid: &Grid, pos: Vec2, direction: Vec2, limit: f32, ra
 /// `pos`, or the nearest place to it where the body overlaps no wall. A body that fits nowhere gets its centre on
 /// the nearest floor, and on a map with no floor it is only kept on the map.
 pub(crate) fn free_place(grid: &Grid, pos: Vec2, radius: f32) -> Vec2 {
-    let pos = pos.clamp(Vec2::ZERO, Vec2::new(grid.width() as f32, grid.height() as f32) - GRAZE);
+    let pos = pos.clamp(Vec2::ZERO, grid.size().as_vec2() - GRAZE);
     let cell = cell_of(pos);
     eased_out(grid, pos, radius)
         .or_else(|| grid.nearest_walkable(cell, radius).map(|cell| grid.stand_point(cell, radius)))
@@ -192,11 +192,4 @@ fn contact_with(cell: Cell, pos: Vec2, delta: Vec2, reach: f32) -> Option<Contac
 fn offset_from(cell: Cell, pos: Vec2) -> Vec2 {
     let local = pos - cell.as_vec2();
     local - local.clamp(Vec2::ZERO, Vec2::ONE)
-}
-
-/// `f32::floor` is a library call on plain x86-64, and this runs several times for every agent in every tick.
-#[inline]
-fn floor(value: f32) -> i32 {
-    let whole = value as i32;
-    whole - i32::from(value < whole as f32)
 }

@@ -24,8 +24,7 @@ pub(crate) struct Field {
 impl Field {
     /// Covers the cells up to `reach` rows and columns from `source`, which is on the grid.
     pub fn around(grid: &Grid, walker: Walker, source: Cell, reach: i32) -> Self {
-        let bounds = Window::around(source, reach)
-            .within(Window { origin: Cell::ZERO, size: Cell::new(grid.width(), grid.height()) });
+        let bounds = Window::around(source, reach).within(Window { origin: Cell::ZERO, size: grid.size() });
         let window = Window::around(source, FIRST_REACH).within(bounds);
         let distances = vec![f32::INFINITY; window.size.element_product() as usize];
         let frontier = Wavefront::new(walker.cheapest_step(grid));

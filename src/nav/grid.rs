@@ -8,7 +8,7 @@ use super::clearance::{Clearance, span_of};
 use super::{Cell, Terrain, center_of};
 
 /// The longest side of a grid, in cells.
-const MAX_SIDE: i32 = 4096;
+pub(crate) const MAX_SIDE: i32 = 4096;
 /// The widest body, in cells. It bounds the memory that the clearances of different sizes can take.
 const MAX_SPAN: usize = 128;
 /// Costs are kept between this and its inverse, so that every sum of them is finite and grows.
@@ -74,6 +74,16 @@ impl Grid {
         self.size.y
     }
 
+    /// The numbers of columns and rows.
+    pub(crate) fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    /// The nearest cell that is on the grid.
+    pub(crate) fn clamp(&self, cell: Cell) -> Cell {
+        cell.min(self.size - 1).max(Cell::ZERO)
+    }
+
     /// Whether the cell is on the grid.
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
@@ -133,8 +143,8 @@ impl Grid {
         center_of(cell) + corner_shift(radius)
     }
 
-    /// The cell whose stand point is nearest to `pos`. A body that is clear of the walls at `pos` fits there, which
-    /// for a wide body is not always so of `cell_of(pos)`.
+    /// The cell whose stand point is nearest to `pos`. A body that is clear of the walls at `pos` fits there, unless
+    /// it is wide and close to a wall's corner: see [`Walker::cell_at`](super::walker::Walker::cell_at).
     pub(crate) fn stand_cell(&self, pos: Vec2, radius: f32) -> Cell {
         super::cell_of(pos - corner_shift(radius))
     }

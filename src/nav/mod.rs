@@ -21,6 +21,7 @@ mod wavefront;
 use glam::Vec2;
 
 pub use grid::Grid;
+pub(crate) use grid::MAX_SIDE;
 pub use path::{NoPath, Path, PathOptions};
 pub use search::Pathfinder;
 pub use sight::{Hit, line_of_sight, raycast, sight_blocker};
@@ -37,9 +38,14 @@ pub type Cell = glam::IVec2;
 /// ```
 #[inline]
 pub fn cell_of(pos: Vec2) -> Cell {
-    // `floor` is a library call on plain x86-64, and this is used everywhere.
-    let floor = |value: f32| (value as i32).saturating_sub(i32::from(value < value as i32 as f32));
     Cell::new(floor(pos.x), floor(pos.y))
+}
+
+/// `f32::floor` is a library call on plain x86-64, and this runs several times for every agent in every tick.
+#[inline]
+fn floor(value: f32) -> i32 {
+    let whole = value as i32;
+    whole.saturating_sub(i32::from(value < whole as f32))
 }
 
 /// The middle of a cell.

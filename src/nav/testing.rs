@@ -46,7 +46,7 @@ pub(crate) fn random_cell(rng: &mut Rng, grid: &Grid) -> Cell {
 }
 
 pub(crate) fn cells_of(grid: &Grid) -> impl Iterator<Item = Cell> + use<> {
-    rectangle(Cell::new(grid.width(), grid.height()))
+    rectangle(grid.size())
 }
 
 fn rectangle(size: Cell) -> impl Iterator<Item = Cell> {

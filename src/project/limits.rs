@@ -1,6 +1,10 @@
 //! The limits that a project may set under `[limits]`.
 
 use super::document::Node;
+use crate::nav::MAX_SIDE;
+
+/// The most that `file_mb` can be.
+pub(super) const MOST_FILE_MB: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Limits {
@@ -58,8 +62,8 @@ impl Limits {
             ("steps", &mut limits.steps, 100..=1_000_000_000),
             ("memory_mb", &mut limits.memory_mb, 1..=16_384),
             ("history_mb", &mut limits.history_mb, 1..=16_384),
-            ("map_side", &mut limits.map_side, 1..=4_096),
-            ("file_mb", &mut limits.file_mb, 1..=256),
+            ("map_side", &mut limits.map_side, 1..=MAX_SIDE as usize),
+            ("file_mb", &mut limits.file_mb, 1..=MOST_FILE_MB),
         ];
         let known: Vec<_> = counts.iter().map(|(key, ..)| *key).chain(["tick_seconds"]).collect();
         table.allow("[limits]", &known);

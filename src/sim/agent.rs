@@ -6,6 +6,7 @@ use super::crowd::{Company, Headway};
 use super::{AgentId, Traits};
 use crate::nav::side::Body;
 use crate::nav::walker::Walker;
+use crate::nav::{Cell, center_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Life {
@@ -125,6 +126,12 @@ impl Agent {
         (self.on_ground, self.body) = Default::default();
         (self.headway, self.company) = Default::default();
         self.teleports = self.teleports.wrapping_add(1);
+    }
+
+    /// The index of the waypoint that it is nearest to. `route` is not empty.
+    pub(super) fn nearest_waypoint(&self, route: &[Cell]) -> usize {
+        let distance_to = |index: usize| center_of(route[index]).distance(self.pos);
+        (0..route.len()).min_by(|&a, &b| distance_to(a).total_cmp(&distance_to(b))).unwrap_or(0)
     }
 
     pub(super) fn look_at(&mut self, point: Vec2) {

@@ -140,7 +140,7 @@ impl Commands {
 
     /// An agent that was spawned in this tick.
     pub fn spawning(&self, id: AgentId) -> Option<&Agent> {
-        self.spawns.get(id.0.checked_sub(self.spawns.first()?.id.0)? as usize)
+        self.spawn_index(id).map(|index| &self.spawns[index])
     }
 
     pub fn spawn_count(&self) -> usize {
@@ -152,8 +152,11 @@ impl Commands {
     }
 
     fn spawning_mut(&mut self, id: AgentId) -> Option<&mut Agent> {
-        let index = id.0.checked_sub(self.spawns.first()?.id.0)?;
-        self.spawns.get_mut(index as usize)
+        self.spawn_index(id).map(|index| &mut self.spawns[index])
+    }
+
+    fn spawn_index(&self, id: AgentId) -> Option<usize> {
+        Some(id.0.checked_sub(self.spawns.first()?.id.0)? as usize).filter(|&index| index < self.spawns.len())
     }
 
     /// Moves what agents asked of their own bodies into `requests`, by slot. The dead ask for nothing.

@@ -16,7 +16,7 @@ pub(crate) struct Tile {
 pub(crate) struct Level {
     pub width: i32,
     pub height: i32,
-    /// Row by row. Each is a key of `legend`; where an agent starts, it is `.`.
+    /// Row by row. Each is a key of `legend`; a symbol that only places an agent leaves `.`.
     pub symbols: Vec<char>,
     /// Always holds `#`, `.` and the space.
     pub legend: BTreeMap<char, Tile>,

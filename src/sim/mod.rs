@@ -38,6 +38,10 @@ pub(crate) const TICKS_PER_SECOND: u32 = 60;
 pub(crate) const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// Tiles a second. No body moves faster, whatever asks it to.
 const MAX_SPEED: f32 = 1000.0;
+/// Tiles from a point within which an agent is on it.
+const ON_POINT: f32 = 0.005;
+/// Tiles between two bodies within which they touch. A chaser stops halfway into this.
+const TOUCHING: f32 = 0.04;
 
 /// Seconds, rounded to whole ticks.
 pub(crate) fn ticks(seconds: f64) -> u32 {

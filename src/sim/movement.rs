@@ -9,49 +9,42 @@ use super::{Agent, DT, World};
 use crate::nav::Grid;
 use crate::nav::body::slide;
 
-#[derive(Default)]
-pub(super) struct Movement {
-    crowd: Crowd,
-}
+/// Agents give way to each other, move as far as walls let them, are pushed apart, and turn.
+pub(super) fn move_agents(world: &mut World, crowd: &mut Crowd, requests: &[Request], wishes: &[Wish]) {
+    world.refresh_index();
+    let outcomes = crowd.give_way(world, wishes);
 
-impl Movement {
-    /// Agents give way to each other, move as far as walls let them, are pushed apart, and turn.
-    pub fn run(&mut self, world: &mut World, requests: &[Request], wishes: &[Wish]) {
-        world.refresh_index();
-        let outcomes = self.crowd.give_way(world, wishes);
-
-        let (grid, gravity) = (&*world.grid, world.level.gravity);
-        let falls = |agent: &Agent| gravity > 0.0 && !(agent.traits.flying && agent.alive());
-        for (slot, agent) in world.agents.values_mut().iter_mut().enumerate() {
-            let (allowed, company) = outcomes[slot];
-            (agent.previous_pos, agent.company) = (agent.pos, company);
-            if falls(agent) {
-                agent.fall(grid, gravity, &requests[slot], &wishes[slot], allowed);
-            } else if agent.alive() {
-                agent.on_ground = false;
-                walk(grid, agent, &wishes[slot], allowed);
-            }
+    let (grid, gravity) = (&*world.grid, world.level.gravity);
+    let falls = |agent: &Agent| gravity > 0.0 && !(agent.traits.flying && agent.alive());
+    for (slot, agent) in world.agents.values_mut().iter_mut().enumerate() {
+        let (allowed, company) = outcomes[slot];
+        (agent.previous_pos, agent.company) = (agent.pos, company);
+        if falls(agent) {
+            agent.fall(grid, gravity, &requests[slot], &wishes[slot], allowed);
+        } else if agent.alive() {
+            agent.on_ground = false;
+            walk(grid, agent, &wishes[slot], allowed);
         }
-
-        self.crowd.push_apart(world.agents.values_mut(), |agent, shove| {
-            if falls(agent) {
-                agent.shove_aside(grid, shove.x);
-            } else {
-                agent.pos = slide(grid, agent.pos, shove, agent.traits.radius);
-            }
-        });
-
-        for (slot, (request, wish)) in requests.iter().zip(wishes).enumerate() {
-            let faced = request.face.and_then(|target| world.position(target));
-            let agent = &mut world.agents.values_mut()[slot];
-            agent.headway.record(agent.pos, wish.velocity, agent.company.is_amid_a_squeeze);
-            agent.push.ticks_left = agent.push.ticks_left.saturating_sub(1);
-            if let Some(point) = faced {
-                agent.look_at(point);
-            }
-        }
-        world.index_is_stale = true;
     }
+
+    crowd.push_apart(world.agents.values_mut(), |agent, shove| {
+        if falls(agent) {
+            agent.shove_aside(grid, shove.x);
+        } else {
+            agent.pos = slide(grid, agent.pos, shove, agent.traits.radius);
+        }
+    });
+
+    for (slot, (request, wish)) in requests.iter().zip(wishes).enumerate() {
+        let faced = request.face.and_then(|target| world.position(target));
+        let agent = &mut world.agents.values_mut()[slot];
+        agent.headway.record(agent.pos, wish.velocity, agent.company.is_amid_a_squeeze);
+        agent.push.ticks_left = agent.push.ticks_left.saturating_sub(1);
+        if let Some(point) = faced {
+            agent.look_at(point);
+        }
+    }
+    world.index_is_stale = true;
 }
 
 /// One agent's own movement, or the push that replaces it. `allowed` is what the crowd leaves of its wish.

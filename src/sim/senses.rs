@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Agent, AgentId, Life, Target, World};
+use super::{Agent, AgentId, Target, World};
 use crate::nav::body::POINT_RADIUS;
 use crate::nav::field::Field;
 use crate::nav::side::has_floor;
@@ -29,14 +29,10 @@ impl World {
     /// Tests range, then cone, then walls. Corpses can be seen.
     #[inline]
     pub fn sight(&self, viewer: &Agent, target: Target) -> Sight {
-        let point = match target {
-            Target::Point(point) => point,
-            Target::Agent(AgentId::PLAYER) if self.player_unseen => return Sight::Unseen,
-            Target::Agent(id) => match self.agent(id) {
-                Some(agent) if agent.life != Life::Gone => agent.pos,
-                _ => return Sight::Unseen,
-            },
-        };
+        if self.player_unseen && matches!(target, Target::Agent(AgentId::PLAYER)) {
+            return Sight::Unseen;
+        }
+        let Some((point, _)) = self.locate(target) else { return Sight::Unseen };
         let offset = point - viewer.pos;
         let distance = offset.length();
         if distance > viewer.traits.sight {
@@ -83,8 +79,7 @@ impl World {
     /// those with a floor.
     pub fn reachable(&self, pos: Vec2, radius: f32) -> Vec<Cell> {
         let Some(start) = self.floor_near(pos) else { return Vec::new() };
-        let low = cell_of(pos - radius).max(Cell::ZERO);
-        let high = cell_of(pos + radius).min(Cell::new(self.grid.width(), self.grid.height()) - 1);
+        let [low, high] = [pos - radius, pos + radius].map(|corner| self.grid.clamp(cell_of(corner)));
         (low.y..=high.y)
             .flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y)))
             .filter(|&cell| center_of(cell).distance_squared(pos) <= radius * radius)

@@ -3,8 +3,9 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::commands::Request;
+use super::crowd::Crowd;
 use super::id_map::make_room;
-use super::movement::Movement;
+use super::movement::move_agents;
 use super::{AgentId, Commands, Level, Life, Navigator, Spawn, Traits, World};
 use crate::nav::Cell;
 
@@ -19,7 +20,7 @@ pub(crate) trait Brain {
 pub(crate) struct Sim {
     world: World,
     navigator: Navigator,
-    movement: Movement,
+    crowd: Crowd,
     commands: Commands,
     /// This tick's, by slot.
     requests: Vec<Request>,
@@ -30,7 +31,7 @@ impl Sim {
         Self {
             navigator: Navigator::default(),
             world: World::new(level),
-            movement: Movement::default(),
+            crowd: Crowd::default(),
             commands: Commands::default(),
             requests: Vec::new(),
         }
@@ -70,7 +71,7 @@ impl Sim {
         world.tick += 1;
         world.happenings.append(&mut commands.noises);
 
-        self.movement.run(world, &self.requests, self.navigator.wishes());
+        move_agents(world, &mut self.crowd, &self.requests, self.navigator.wishes());
         commands.teleports.drain(..).for_each(|(id, pos)| world.teleport(id, pos));
         if world.agents().any(|agent| agent.life == Life::Gone) {
             self.navigator.forget_gone(world);

@@ -102,6 +102,20 @@ impl World {
         }
     }
 
+    /// Where a target is, with the agent if it is one. `None` if it is gone.
+    #[inline]
+    pub(super) fn locate(&self, target: Target) -> Option<(Vec2, Option<&Agent>)> {
+        match target {
+            Target::Agent(id) => self.agent(id).filter(|it| it.life != Life::Gone).map(|it| (it.pos, Some(it))),
+            Target::Point(point) => Some((point, None)),
+        }
+    }
+
+    /// The waypoints of an agent's route, if it has any.
+    pub(super) fn waypoints(&self, agent: &Agent) -> Option<&[Cell]> {
+        self.level.routes.get(agent.route.as_deref()?).map(Vec::as_slice).filter(|route| !route.is_empty())
+    }
+
     /// What happened since the last think, in order, with the edits made between ticks.
     pub fn happenings(&self) -> &[Happening] {
         &self.happenings

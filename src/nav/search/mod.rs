@@ -46,8 +46,6 @@ pub struct Pathfinder {
     /// Taken from the frontier just as the budget ran out.
     waiting: Option<Node>,
     expanded: usize,
-    /// How many nodes this search had paid for when a change to the grid made it start again.
-    credit: usize,
 }
 
 impl Pathfinder {
@@ -73,28 +71,34 @@ impl Pathfinder {
 
     /// Sets up a search for [`resume`](Self::resume) to carry out.
     pub(crate) fn begin(&mut self, grid: &Grid, from: Cell, to: Cell, options: PathOptions) {
-        (self.from, self.to, self.options, self.credit) = (from, to, options, 0);
-        self.start(grid);
+        if std::mem::replace(&mut self.revision, grid.revision()) != grid.revision() {
+            self.jumps.clear();
+        }
+        (self.from, self.to, self.options) = (from, to, options);
+        (self.waiting, self.expanded) = (None, 0);
+        self.frontier.clear();
+        self.connected = grid.connected(from, to, options.radius);
+        if self.connected {
+            // Jump point search counts in lengths, and the one cost is applied at the end.
+            let step = if self.can_jump(grid) { 1.0 } else { grid.lowest_cost().into() };
+            self.frontier.start(grid, from, to, options.diagonal, step);
+        }
     }
 
     /// Searches on, taking what it expands from `nodes`. `None`: they ran out first. After an answer, `begin` again.
     ///
-    /// If the grid has changed, the search starts again, so the answer is always right for the grid as it is. The
-    /// nodes paid for so far are not charged twice, so it ends even if a tile changes on every tick.
+    /// `grid` must be as it was at `begin`.
     pub(crate) fn resume(&mut self, grid: &Grid, nodes: &mut usize) -> Option<Result<Path, NoPath>> {
-        if grid.revision() != self.revision {
-            self.credit = self.credit.max(self.expanded);
-            self.start(grid);
-        }
+        debug_assert_eq!(grid.revision(), self.revision);
         let open = match grid.clearance(self.options.radius).filter(|open| open.is_open(self.from)) {
             None => return Some(Err(NoPath::StartBlocked)),
             Some(open) if !open.is_open(self.to) => return Some(Err(NoPath::GoalBlocked)),
             Some(_) if !self.connected => return Some(Err(NoPath::Unreachable)),
             Some(open) => open,
         };
-        let paid = self.credit.max(self.expanded);
+        let before = self.expanded;
         let max_nodes = self.options.max_nodes.unwrap_or(usize::MAX);
-        let limit = paid.saturating_add(*nodes).min(max_nodes);
+        let limit = before.saturating_add(*nodes).min(max_nodes);
         if self.can_jump(grid) {
             self.expand_until(limit, |this, node| this.jumps.expand(&mut this.frontier, open, node));
         } else if self.options.diagonal {
@@ -102,7 +106,7 @@ impl Pathfinder {
         } else {
             self.expand_until(limit, |this, node| astar::expand::<4>(&mut this.frontier, grid, open.rows(), node));
         }
-        *nodes -= self.expanded.saturating_sub(paid);
+        *nodes -= self.expanded - before;
         match self.waiting {
             None => Some(Ok(self.path(grid))),
             Some(_) => (self.expanded == max_nodes).then_some(Err(NoPath::NodeLimit)),
@@ -111,20 +115,6 @@ impl Pathfinder {
 
     fn can_jump(&self, grid: &Grid) -> bool {
         self.options.diagonal && grid.is_uniform()
-    }
-
-    fn start(&mut self, grid: &Grid) {
-        if grid.revision() != self.revision {
-            self.jumps.clear();
-        }
-        (self.revision, self.waiting, self.expanded) = (grid.revision(), None, 0);
-        self.frontier.clear();
-        self.connected = grid.connected(self.from, self.to, self.options.radius);
-        if self.connected {
-            // Jump point search counts in lengths, and the one cost is applied at the end.
-            let step = if self.can_jump(grid) { 1.0 } else { grid.lowest_cost().into() };
-            self.frontier.start(grid, self.from, self.to, self.options.diagonal, step);
-        }
     }
 
     /// Leaves a node `waiting` if it reaches the limit before the search is over.

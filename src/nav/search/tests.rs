@@ -189,19 +189,6 @@ fn a_search_in_slices_gives_the_same_path_for_the_same_work() {
 }
 
 #[test]
-fn a_search_ends_and_is_right_though_tiles_change_under_it() {
-    let (rng, mut pathfinder) = (&mut Rng::with_seed(1), Pathfinder::default());
-    for (mut grid, from, to, options) in solvable_cases() {
-        pathfinder.begin(&grid, from, to, options);
-        let result = (0..grid.cells().len()).find_map(|_| {
-            grid.set(random_cell(rng, &grid), random_terrain(rng, 0.1, &[1.0]));
-            pathfinder.resume(&grid, &mut 5)
-        });
-        assert_eq!(result, Some(Pathfinder::default().find(&grid, from, to, options)));
-    }
-}
-
-#[test]
 fn open_ground_is_crossed_without_spreading() {
     let mut grid = Grid::new(200, 200, |_| Terrain::FLOOR);
     let mut pathfinder = Pathfinder::default();

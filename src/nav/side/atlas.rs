@@ -77,8 +77,7 @@ impl Blocks {
         if std::mem::replace(&mut self.revision, grid.revision()) != grid.revision() {
             self.hashes.clear();
         }
-        let last = Cell::new(grid.width(), grid.height());
-        let [low, high] = [low, high].map(|corner| corner.clamp(Cell::ZERO, last) / BLOCK);
+        let [low, high] = [low, high].map(|corner| corner.clamp(Cell::ZERO, grid.size()) / BLOCK);
         let mut hasher = FxBuildHasher.build_hasher();
         for block in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y))) {
             hasher.write_u64(*self.hashes.entry(block).or_insert_with(|| {

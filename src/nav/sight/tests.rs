@@ -6,13 +6,9 @@ use crate::nav::testing::*;
 
 /// Anywhere on or near the grid, and often just on a corner, an edge or a centre.
 fn random_point(rng: &mut Rng, grid: &Grid, near: Cell) -> Vec2 {
-    let cell = (near + Cell::new(rng.i32(-8..=8), rng.i32(-8..=8))).clamp(Cell::NEG_ONE, grid_size(grid));
+    let cell = (near + Cell::new(rng.i32(-8..=8), rng.i32(-8..=8))).clamp(Cell::NEG_ONE, grid.size());
     let mut fraction = || [0.0, 0.5, 0.5, 0.25, rng.f32()][rng.usize(..5)];
     cell.as_vec2() + Vec2::new(fraction(), fraction())
-}
-
-fn grid_size(grid: &Grid) -> Cell {
-    Cell::new(grid.width(), grid.height())
 }
 
 fn check_segments(mut check: impl FnMut(&Grid, Vec2, Vec2)) {

@@ -8,12 +8,10 @@ use atomic_write_file::AtomicWriteFile;
 use toml_edit::{DocumentMut, Item, Key, TableLike};
 
 use crate::Diagnostic;
+use crate::project::limits::MOST_FILE_MB;
 use crate::project::settings::UNLIMITED;
 use crate::project::text::{Lines, MEGABYTE, clean, describe, read_bytes};
 use crate::project::{ENEMIES_FILE, GAME_FILE, PLAYER_KIND, Value};
-
-/// The most that `file_mb` can be.
-const MOST_BYTES: usize = 256 * MEGABYTE;
 
 pub(super) fn save_settings(root: Option<&Path>, kind: &str, values: &[(String, Value)]) -> Result<String, Diagnostic> {
     let file = if kind == PLAYER_KIND { GAME_FILE } else { ENEMIES_FILE };
@@ -25,7 +23,7 @@ pub(super) fn save_settings(root: Option<&Path>, kind: &str, values: &[(String, 
     // Through a link, so that the link stays one.
     let path = root.join(file).canonicalize().unwrap_or_else(|_| root.join(file));
     // Read now and not taken from the running scene, so that edits made meanwhile stay.
-    let bytes = match read_bytes(&path, MOST_BYTES) {
+    let bytes = match read_bytes(&path, MOST_FILE_MB * MEGABYTE) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
         other => other.map_err(|error| refuse(None, format!("the file {}", describe(&error))))?,
     };

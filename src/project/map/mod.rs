@@ -13,7 +13,7 @@ use std::sync::Arc;
 use super::sources::resolve;
 use super::{Entry, GAME_FILE, Limits, MOST_PROBLEMS, Parsed, Sources, document};
 use crate::diagnostic::{Diagnostic, Severity, suggest};
-use crate::nav::Cell;
+use crate::nav::{Cell, MAX_SIDE};
 use crate::sim::Level;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -167,7 +167,7 @@ fn check_size(file: &str, line: Option<u32>, width: u64, height: u64, limits: &L
         Err(Diagnostic::error(file, line, size).with_hint("it needs at least one"))
     } else if width.max(height) > limits.map_side as u64 {
         let problem = Diagnostic::error(file, line, format!("{size}, and the limit is {} a side", limits.map_side));
-        Err(problem.with_hint(format!("`map_side` under [limits] in {GAME_FILE} goes up to 4096")))
+        Err(problem.with_hint(format!("`map_side` under [limits] in {GAME_FILE} goes up to {MAX_SIDE}")))
     } else {
         Ok(())
     }

@@ -57,6 +57,11 @@ impl Value {
         }
     }
 
+    /// Goes through text, so that 0.1 is not widened to 0.10000000149.
+    pub(in crate::project) fn from_f32(number: f32) -> Self {
+        Self::Number(number.to_string().parse().unwrap_or(number.into()))
+    }
+
     /// An integer or a float, if it is finite.
     pub(in crate::project) fn number_from_toml(value: &DeValue) -> Option<f64> {
         match value {
@@ -74,10 +79,7 @@ impl Value {
             &Self::Number(number) => number.into(),
             &Self::Bool(flag) => flag.into(),
             Self::Text(text) => text.into(),
-            // Through text, so that 0.1 is not widened to 0.10000000149.
-            Self::Vector(vector) => (vector.to_array().iter())
-                .map(|&part| Self::Number(part.to_string().parse().unwrap_or(part.into())).to_toml())
-                .collect(),
+            Self::Vector(vector) => vector.to_array().into_iter().map(|part| Self::from_f32(part).to_toml()).collect(),
             Self::List(items) => items.iter().map(Self::to_toml).collect(),
             Self::Table(fields) => fields.iter().map(|(key, value)| (key, value.to_toml())).collect(),
         }

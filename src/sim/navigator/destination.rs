@@ -7,12 +7,7 @@ use crate::nav::body::eased_out;
 use crate::nav::walker::Walker;
 use crate::nav::{Cell, Grid};
 use crate::sim::wish::Goal;
-use crate::sim::{Agent, Life, Target, World};
-
-/// Tiles from a point within which an agent is on it.
-const ON_POINT: f32 = 0.005;
-/// Tiles between two bodies within which they touch. A chaser stops halfway into this.
-const TOUCHING: f32 = 0.04;
+use crate::sim::{Agent, ON_POINT, TOUCHING, Target, World};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Destination {
@@ -66,12 +61,7 @@ impl Destinations {
     #[inline]
     pub fn resolve(&mut self, world: &World, agent: &Agent, asked: Target) -> Option<Destination> {
         let (grid, walker) = (&**world.grid(), agent.walker());
-        let (target, other) = match asked {
-            Target::Point(point) => (point, None),
-            Target::Agent(id) => {
-                world.agent(id).filter(|other| other.life != Life::Gone).map(|it| (it.pos, Some(it)))?
-            }
-        };
+        let (target, other) = world.locate(asked)?;
         let touch = other.map_or(0.0, |other| other.traits.radius + walker.radius);
         let start = walker.cell_at(grid, agent.pos)?;
         let region = walker.region(grid, start)?;

@@ -4,7 +4,7 @@ use super::Navigator;
 use super::travel::is_review_due;
 use super::way::{Source, cell_to_plan_from, ground_speed};
 use crate::nav::safety::{HORIZON, escape};
-use crate::nav::{Cell, cell_of, center_of};
+use crate::nav::{cell_of, center_of};
 use crate::sim::wish::Wish;
 use crate::sim::{Target, World};
 
@@ -21,7 +21,7 @@ impl Navigator {
         let Some(threat) = world.position(target) else { return Wish::STILL };
         let speed = ground_speed(grid, agent, speed);
         let way = &mut self.plans[slot].way;
-        way.wanted = cell_of(threat).clamp(Cell::ZERO, Cell::new(grid.width(), grid.height()) - 1);
+        way.wanted = grid.clamp(cell_of(threat));
 
         let has_nowhere_to_go = way.source == Source::Field && way.next.is_none();
         let is_stale = way.source == Source::Field && way.planned != (way.wanted, grid.revision());

@@ -210,10 +210,9 @@ impl Navigator {
 
     pub(super) fn level_replaced(&mut self, world: &World, old: &Level) {
         self.shared.clear();
-        for (agent, plan) in world.agents().zip(&mut self.plans) {
+        for agent in world.agents() {
             if agent.route.as_deref().is_some_and(|name| old.routes.get(name) != world.level.routes.get(name)) {
-                self.side.forget_beat(agent.id);
-                plan.beat = Beat::None;
+                self.forget_beat(world, agent.id);
             }
         }
     }

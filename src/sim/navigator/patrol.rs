@@ -50,18 +50,17 @@ impl Navigator {
         {
             return wish;
         }
-        match agent.route.as_deref().and_then(|name| world.level().routes.get(name)) {
-            Some(route) if !route.is_empty() => self.walk_route(world, slot, route, speed),
-            _ => pace(world.grid(), agent, &mut self.plans[slot].beat, speed),
+        match world.waypoints(agent) {
+            Some(route) => self.walk_route(world, slot, route, speed),
+            None => pace(world.grid(), agent, &mut self.plans[slot].beat, speed),
         }
     }
 
     fn walk_route(&mut self, world: &World, slot: usize, route: &[Cell], speed: f32) -> Wish {
         let agent = &world.agents.values()[slot];
-        let distance_to = |index: usize| center_of(route[index]).distance(agent.pos);
         let mut waypoint = match self.plans[slot].beat {
             Beat::Route { waypoint, .. } => waypoint as usize % route.len(),
-            _ => (0..route.len()).min_by(|&a, &b| distance_to(a).total_cmp(&distance_to(b))).unwrap_or(0),
+            _ => agent.nearest_waypoint(route),
         };
         let mut wish = Wish::STILL;
         // It sets off for the next waypoint in the tick in which it finds itself at this one.

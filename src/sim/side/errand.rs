@@ -5,12 +5,7 @@ use glam::Vec2;
 use crate::nav::side::{Foothold, Footing};
 use crate::nav::{Cell, cell_of, center_of};
 use crate::sim::wish::Goal;
-use crate::sim::{Agent, Life, Target, World};
-
-/// Tiles from a point within which an agent is on it.
-const ON_POINT: f32 = 0.005;
-/// Tiles between two bodies within which they touch. A chaser stops halfway into this.
-const TOUCHING: f32 = 0.04;
+use crate::sim::{Agent, ON_POINT, TOUCHING, Target, World};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Errand {
@@ -31,10 +26,7 @@ impl Errand {
     /// `None` when the target is gone.
     pub fn of(world: &World, agent: &Agent, target: Target) -> Option<Self> {
         let grid = &**world.grid();
-        let (pos, other) = match target {
-            Target::Point(point) => (point, None),
-            Target::Agent(id) => world.agent(id).filter(|it| it.life != Life::Gone).map(|it| (it.pos, Some(it)))?,
-        };
+        let (pos, other) = world.locate(target)?;
         // Someone on the very edge of a ledge is on that ledge, though their middle is over the drop.
         let standing = other.filter(|it| it.body.pos == it.pos).and_then(|it| it.space(grid).locate(&it.body));
         let point = standing.map_or(pos, |hold| {
@@ -42,13 +34,12 @@ impl Errand {
             Vec2::new(pos.x.clamp(middle.x - 0.49, middle.x + 0.49), middle.y)
         });
         let place = agent.space(grid).foothold_below(point);
-        let last_cell = Cell::new(grid.width(), grid.height()) - 1;
         Some(Self {
             target,
             pos,
             touch: other.map_or(0.0, |other| other.traits.radius + agent.traits.radius),
             place,
-            cell: place.map_or(cell_of(point).min(last_cell).max(Cell::ZERO), |place| place.cell),
+            cell: place.map_or(grid.clamp(cell_of(point)), |place| place.cell),
             hovers: other.is_some_and(|other| other.traits.flying),
         })
     }

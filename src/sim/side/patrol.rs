@@ -35,17 +35,15 @@ pub(super) enum Beat {
 impl Pilot {
     /// Where a patrolling agent is bound, if it has a route.
     pub(super) fn waypoint(&mut self, world: &World, agent: &Agent) -> Option<Errand> {
-        let route = agent.route.as_deref().and_then(|name| world.level().routes.get(name));
-        let Some(route) = route.filter(|route| !route.is_empty()) else {
+        let Some(route) = world.waypoints(agent) else {
             if !matches!(self.beat, Beat::Pacing { .. }) {
                 self.beat = Beat::Pacing { side: if agent.facing.x < 0.0 { -1.0 } else { 1.0 }, limit: None };
             }
             return None;
         };
-        let distance_to = |index: usize| center_of(route[index]).distance(agent.pos);
         let waypoint = match self.beat {
             Beat::Route { waypoint } => (waypoint + usize::from(self.is_resting)) % route.len(),
-            _ => (0..route.len()).min_by(|&a, &b| distance_to(a).total_cmp(&distance_to(b)))?,
+            _ => agent.nearest_waypoint(route),
         };
         self.beat = Beat::Route { waypoint };
         self.is_resting = false;

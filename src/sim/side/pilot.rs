@@ -9,7 +9,7 @@ use super::patrol::Beat;
 use super::planner::Question;
 use crate::nav::side::{Aim, Controls, Follower, Footing, Physique, Plan};
 use crate::sim::wish::{Manner, Wish};
-use crate::sim::{Agent, Intent, MAX_SPEED, Progress, Target, World};
+use crate::sim::{Agent, Intent, MAX_SPEED, ON_POINT, Progress, Target, World};
 
 /// Ticks for which a plan is kept although a tile, the threat or an unreachable target has moved on.
 const REVIEW_TICKS: u32 = 12;
@@ -167,7 +167,7 @@ impl Pilot {
         // While it waits for a new plan it keeps to the old one, whose end is not where it is going.
         let is_there = self.answered.is_some()
             && follower.is_on_last_stretch()
-            && (towards_goal.length() < 0.005 || is_crowded_out);
+            && (towards_goal.length() < ON_POINT || is_crowded_out);
         // A take-off or a ladder can need an exact spot, which a jostling crowd would deny to all of its members.
         let slips_through = is_leaping || agent.headway.is_pressing() && !follower.is_on_last_stretch();
         self.is_resting = !is_leaping && (is_there || self.errand.is_some_and(|errand| errand.is_done_by(agent)));

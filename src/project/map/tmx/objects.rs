@@ -103,8 +103,7 @@ fn read_properties(object: Object, spawn: &mut SpawnEntry) {
         let value = match property {
             &PropertyValue::BoolValue(flag) => Value::Bool(flag),
             &PropertyValue::IntValue(number) => Value::Number(number.into()),
-            // Through text, so that 0.1 is not widened to 0.10000000149.
-            &PropertyValue::FloatValue(number) => Value::Number(number.to_string().parse().unwrap_or(number.into())),
+            &PropertyValue::FloatValue(number) => Value::from_f32(number),
             PropertyValue::StringValue(text) => Value::Text(text.clone()),
             PropertyValue::ColorValue(c) => Value::Text(Color([c.red, c.green, c.blue, c.alpha]).to_string()),
             _ => continue,
