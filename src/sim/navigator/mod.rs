@@ -113,10 +113,14 @@ impl Navigator {
             options.diagonal &= body.traits.diagonal;
         }
         let grid = world.grid();
+        // A wide body starts from where `move_to` would, which by a wall's corner is not its nearest cell.
+        let own_cell = body
+            .filter(|body| body.pos == from && body.traits.radius == options.radius)
+            .and_then(|body| body.walker().cell_at(grid, from));
         let [from, to] = [from, to].map(|pos| grid.stand_cell(pos, options.radius));
         let path = self
             .pathfinder
-            .find(grid, from, to, options)
+            .find(grid, own_cell.unwrap_or(from), to, options)
             .map(|path| (path.cells.iter().map(|&cell| grid.stand_point(cell, options.radius)).collect(), path.cost));
         self.last_search_was_queued = false;
         (path, self.pathfinder.expanded())

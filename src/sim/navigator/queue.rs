@@ -133,31 +133,21 @@ impl Navigator {
     fn find_way(&mut self, world: &World, slot: usize, destination: &Destination, nodes: &mut usize) -> Turn {
         let (grid, agent) = (world.grid(), &world.agents.values()[slot]);
         let start = cell_to_plan_from(grid, agent, destination.start);
-        self.queue.unfinished.take_if(|search| search.teleports != agent.teleports);
-        if self.queue.unfinished.is_none() {
-            if let Some(serial) = self.field_for(grid, agent, start, destination.cell) {
-                match self.shared.grow(grid, serial, start, nodes) {
-                    Growth::NotYet => {
-                        self.queue.awaited.insert(agent.id, serial);
-                        return Turn::ToTheBack;
-                    }
-                    Growth::Covered => {
-                        let way = &mut self.plans[slot].way;
-                        way.field = Some(serial);
-                        if self.shared.lead(grid, agent, start, way) {
-                            return Turn::Served;
-                        }
-                    }
-                    Growth::Never => {}
+        let search = match self.queue.unfinished.take() {
+            Some(search) if search.teleports == agent.teleports => search,
+            // Starting again at the front, one that keeps teleporting would hold up the others for good.
+            Some(_) => return Turn::ToTheBack,
+            None => {
+                if let Some(turn) = self.follow_field(world, slot, start, destination.cell, nodes) {
+                    return turn;
                 }
+                let (goal, point) = (destination.cell, destination.point);
+                self.queue.pathfinder.begin(grid, start, goal, agent.walker().options());
+                Search { grid: Arc::clone(grid), goal, point, teleports: agent.teleports }
             }
-            self.queue.pathfinder.begin(grid, start, destination.cell, agent.walker().options());
-            let (goal, point) = (destination.cell, destination.point);
-            self.queue.unfinished = Some(Search { grid: Arc::clone(grid), goal, point, teleports: agent.teleports });
-        }
+        };
 
         self.last_search_was_queued = true;
-        let Some(search) = self.queue.unfinished.take() else { return Turn::Served };
         match self.queue.pathfinder.resume(&search.grid, nodes) {
             None => {
                 self.queue.unfinished = Some(search);
@@ -170,6 +160,24 @@ impl Navigator {
             Some(Err(_)) => self.plans[slot].way.clear(),
         }
         Turn::Served
+    }
+
+    /// Puts the agent on a shared field, or has it wait for one. `None`: it needs a search of its own.
+    fn follow_field(&mut self, world: &World, slot: usize, start: Cell, goal: Cell, nodes: &mut usize) -> Option<Turn> {
+        let (grid, agent) = (world.grid(), &world.agents.values()[slot]);
+        let serial = self.field_for(grid, agent, start, goal)?;
+        match self.shared.grow(grid, serial, start, nodes) {
+            Growth::NotYet => {
+                self.queue.awaited.insert(agent.id, serial);
+                Some(Turn::ToTheBack)
+            }
+            Growth::Covered => {
+                let way = &mut self.plans[slot].way;
+                way.field = Some(serial);
+                self.shared.lead(grid, agent, start, way).then_some(Turn::Served)
+            }
+            Growth::Never => None,
+        }
     }
 
     /// The field that the agent should wait for, if its goal is a crowd's.

@@ -48,6 +48,7 @@ impl SideNavigator {
             };
             keeps && world.is_grounded(&world.agents.values()[slot])
         });
+        self.planner.forget_withdrawn(&self.pilots);
         if world.level().gravity == 0.0 {
             self.planner.last_search = None;
             return;

@@ -59,6 +59,11 @@ impl Planner {
         self.waiting.push_back(id);
     }
 
+    /// Takes those who no longer ask out of the queue. One that asks on and off would otherwise fill it without end.
+    pub fn forget_withdrawn(&mut self, pilots: &FxHashMap<AgentId, Pilot>) {
+        self.waiting.retain(|id| pilots.get(id).is_some_and(|pilot| pilot.is_queued));
+    }
+
     pub fn serve(&mut self, world: &World, pilots: &mut FxHashMap<AgentId, Pilot>, mut budget: usize) {
         let grid = &**world.grid();
         self.jobs.retain(|job| pilots.get(&job.id).is_some_and(|pilot| pilot.is_queued));

@@ -99,3 +99,29 @@ fn the_route_shown_is_the_one_walked() {
     assert!((0.9..=1.001).contains(&(walked / length_of(&route))));
     assert!(stage.sim.navigator().route_of(stage.world(), foe).is_empty());
 }
+
+#[test]
+fn one_that_is_teleported_in_every_tick_does_not_keep_others_waiting() {
+    let mut stage = Stage::new(switchbacks(32));
+    stage.budget = 100;
+    let [dragged, foe] = [at(30, 1), at(5, 5)].map(|pos| stage.add(pos, ghostly()));
+    for _ in 0..300 {
+        stage.sim.teleport(dragged, at(30, 1));
+        stage.tick(|commands| {
+            commands.intend(dragged, go(at(1, 30), 3.0));
+            commands.intend(foe, go(at(5, 9), 3.0));
+        });
+    }
+    assert_near(stage.pos(foe), at(5, 9), 0.01);
+}
+
+#[test]
+fn a_wide_body_that_stands_by_a_corner_has_a_path() {
+    let mut stage = Stage::new(level_of(12, 12, |x, y| if x == 6 && y < 7 { '#' } else { '.' }));
+    let foe = stage.add(vec2(5.55, 7.45), Traits { radius: 0.6, ..Traits::default() });
+    stage.think(|world, navigator, _| {
+        let body = world.agent(foe).unwrap();
+        let (path, _) = navigator.path(world, body.pos, at(9, 2), Default::default(), Some(body));
+        assert_near(path.unwrap().0[0], vec2(5.55, 7.45), 0.75);
+    });
+}

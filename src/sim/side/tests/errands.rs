@@ -198,3 +198,21 @@ fn a_path_for_a_body_is_one_that_it_can_take_or_says_why_not() {
         assert_eq!(path(ids[1], floor, wall, None), Err(NoPath::GoalBlocked));
     });
 }
+
+#[test]
+fn requests_that_were_withdrawn_keep_nobody_waiting() {
+    let mut stage = Stage::new(&["............", "############"]);
+    let traits = Traits { solid: false, ..Traits::default() };
+    let ids: Vec<_> = (0..50).map(|_| stage.add((1.5, 0.5), traits.clone())).collect();
+    for tick in 0..900 {
+        // All but one ask in every other tick, more than the budget can serve. Then that one asks alone.
+        let asking = if tick < 600 { &ids[1..1 + tick % 2 * 49] } else { &ids[..1] };
+        let intent = Intent::MoveTo { target: point(10.5, 0.5), speed: 3.0 };
+        stage.0.think(&mut Closure(|_: &World, _: &mut Navigator, commands: &mut Commands| {
+            asking.iter().for_each(|&id| commands.intend(id, intent));
+        }));
+        stage.0.navigate(40);
+        stage.0.advance();
+    }
+    assert!((stage.agent(ids[0]).pos.x - 10.5).abs() < 0.01, "{}", stage.agent(ids[0]).pos);
+}
