@@ -195,3 +195,21 @@ fn new_walls_and_teleports_leave_agents_on_the_nearest_floor() {
     stage.sim.replace_level(drawn("#. ##"));
     assert_near(stage.pos(foe), at(1, 0), 0.125);
 }
+
+#[test]
+fn shots_from_a_heap_spare_it_and_hit_the_first_of_any_other_team() {
+    let mut stage = Stage::new(open(12, 12));
+    let of_team = |team: &str| Traits { team: team.into(), ..ghostly() };
+    let heap: Vec<_> = (0..300).map(|_| stage.add(at(5, 5), of_team("m"))).collect();
+    let others = [(at(6, 5), "a"), (at(7, 5), "z"), (at(4, 5), "z"), (at(3, 5), "a")];
+    let others = others.map(|(pos, team)| stage.add(pos, of_team(team)));
+    stage.tick(|commands| {
+        for vel in [vec2(300.0, 0.0), vec2(-300.0, 0.0)] {
+            let (pos, team, color) = (at(5, 5), "m".into(), Color::WHITE);
+            let (damage, range, radius) = (10.0, 9.0, 0.1);
+            commands.shoot(Shot { owner: heap[0], team, pos, previous_pos: pos, vel, damage, range, radius, color });
+        }
+    });
+    assert_eq!(others.map(|id| stage.agent(id).hp), [90.0, 100.0, 90.0, 100.0]);
+    assert!(heap.iter().all(|&id| stage.agent(id).hp == 100.0));
+}
