@@ -46,7 +46,7 @@ pub(crate) struct Commands {
     pub(super) jumps: Vec<AgentId>,
     pub(super) stopped_jumps: Vec<AgentId>,
     pub(super) pushes: Vec<(AgentId, Push)>,
-    pub(super) teleports: Vec<(AgentId, Vec2)>,
+    teleports: Vec<(AgentId, Vec2)>,
     pub(super) traits: Vec<(AgentId, Arc<Traits>)>,
     pub(super) shots: Vec<Shot>,
     pub(super) harms: Vec<Harm>,
@@ -157,6 +157,14 @@ impl Commands {
 
     fn spawn_index(&self, id: AgentId) -> Option<usize> {
         Some(id.0.checked_sub(self.spawns.first()?.id.0)? as usize).filter(|&index| index < self.spawns.len())
+    }
+
+    /// Each agent's last teleport. Finding a free place can be slow, and a script may ask any number of times.
+    pub(super) fn take_teleports(&mut self) -> impl Iterator<Item = (AgentId, Vec2)> {
+        self.teleports.reverse();
+        self.teleports.sort_by_key(|&(id, _)| id);
+        self.teleports.dedup_by_key(|&mut (id, _)| id);
+        self.teleports.drain(..)
     }
 
     /// Moves what agents asked of their own bodies into `requests`, by slot. The dead ask for nothing.

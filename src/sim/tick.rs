@@ -72,7 +72,7 @@ impl Sim {
         world.happenings.append(&mut commands.noises);
 
         move_agents(world, &mut self.crowd, &self.requests, self.navigator.wishes());
-        commands.teleports.drain(..).for_each(|(id, pos)| world.teleport(id, pos));
+        commands.take_teleports().for_each(|(id, pos)| world.teleport(id, pos));
         if world.agents().any(|agent| agent.life == Life::Gone) {
             self.navigator.forget_gone(world);
             world.agents.retain(|_, agent| agent.life != Life::Gone);

@@ -88,3 +88,16 @@ fn guards_on_one_route_either_way_round_keep_going() {
     // Alone, each would cross 15 times.
     assert!(crossings.iter().all(|&count| count >= 11), "{crossings:?}");
 }
+
+#[test]
+fn after_any_number_of_teleports_it_starts_from_the_waypoint_nearest_the_last() {
+    for count in [1, 256] {
+        let (mut stage, guard) = guard_on(&[(1, 8), (10, 8)], at(1, 8));
+        stage.trail(guard, PATROL, 20);
+        stage.tick(|commands| {
+            (1..count).for_each(|_| commands.teleport(guard, at(9, 10)));
+            commands.teleport(guard, at(4, 8));
+        });
+        assert_near(stage.trail(guard, PATROL, 20)[19], at(3, 8), 0.01);
+    }
+}
