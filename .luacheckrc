@@ -1,7 +1,7 @@
 -- Scripts are plain Lua 5.1 plus the API. The engine's own Lua also uses some of Luau's library.
 std = "lua51"
 max_line_length = 120
-exclude_files = { "target", "fuzz/target" }
+exclude_files = { "target", ".fuzz" }
 ignore = { "212/self" }
 
 read_globals = { "vec", "steer", "grid", "input", "draw", "wait", "wait_until" }

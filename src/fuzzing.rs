@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` call. Each reader may refuse its input, but must not panic, hang or run out of memory.
+//! What the targets in `.fuzz/` call. Each reader may refuse its input, but must not panic, hang or run out of memory.
 
 use crate::project::{self, Catalog, Declared, ENEMIES_FILE, GAME_FILE, Limits, Sources};
 use crate::session::Take;
