@@ -7,13 +7,12 @@ use glam::Vec2;
 use super::api::Function;
 use super::host::Cx;
 use super::raw::Val;
+use super::spy;
 use super::value::{describe, describe_flat, describe_key, number_text};
 use crate::sim::{self, AgentId};
 
 /// Values shown for one transition.
 const MOST_READS: usize = 24;
-/// In a spy's metatable: the `cfg` that it stands for.
-const REAL_CFG: Val<'static> = Val::Text(b"real");
 
 #[derive(Clone, Debug)]
 pub(crate) struct Reason {
@@ -83,23 +82,13 @@ fn prefix(cx: &Cx<'_>, owner: Val<'_>, separator: char) -> String {
     }
 }
 
-/// Notes the field of an agent that is on top of the stack. A `cfg` is replaced with a spy.
+/// Notes the field of an agent that is on top of the stack, and leaves on top what the script should get.
 #[cold]
 pub(super) fn note_field(cx: &mut Cx<'_>) {
     let (stack, value) = (cx.stack, cx.stack.get(cx.stack.len()));
     let name = prefix(cx, stack.get(1), '.') + &describe_key(cx, stack.get(2));
-    match stack.anchored(cx.host.anchors.cfg_spy_metatable).as_table() {
-        Some(model) if stack.get(2).as_str() == Some("cfg") => {
-            let (metatable, spy) = (stack.new_table(0), stack.new_table(0));
-            for key in ["__index", "__iter"].map(Val::text) {
-                metatable.set(key, model.get(key));
-            }
-            metatable.set(REAL_CFG, value);
-            metatable.set(Val::text("name"), Val::text(&name));
-            spy.set_metatable(metatable);
-            spy.set_frozen(true);
-            stack.push(Val::Table(spy));
-        }
+    match value {
+        Val::Table(cfg) if stack.get(2).as_str() == Some("cfg") => spy::intercept(cx, &name, cfg),
         _ => note_value(cx, &name, value),
     }
 }
@@ -109,38 +98,6 @@ pub(super) fn note_value(cx: &mut Cx<'_>, name: &str, value: Val<'_>) {
     let read = format!("{name} = {}", describe(cx, value));
     cx.host.watch.note(read);
     cx.stack.push(value);
-}
-
-/// The `cfg` behind a spy; anything else is itself.
-pub(super) fn unmasked(value: Val<'_>) -> Val<'_> {
-    let real = || {
-        let metatable = value.as_table().filter(|table| table.is_frozen())?.metatable()?;
-        metatable.get(REAL_CFG).as_table()
-    };
-    real().map_or(value, Val::Table)
-}
-
-pub(super) fn spy_index(cx: &mut Cx<'_>) -> Result<usize, String> {
-    let (spy, key) = (cx.stack.get(1), cx.stack.get(2));
-    let (Some(real), Some(metatable)) = (unmasked(spy).as_table(), spy.as_table().and_then(|spy| spy.metatable()))
-    else {
-        return Ok(0);
-    };
-    let name = format!("{}.{}", metatable.get(Val::text("name")).as_str().unwrap_or("cfg"), describe_key(cx, key));
-    match real.get(key) {
-        Val::Nil => return Err(super::strict::unknown_setting(cx, real, key)),
-        value => note_value(cx, &name, value),
-    }
-    Ok(1)
-}
-
-/// Lets `for key, value in self.cfg` work on a spy.
-pub(super) fn spy_iter(cx: &mut Cx<'_>) -> Result<usize, String> {
-    let real = unmasked(cx.stack.get(1));
-    let Some(model) = cx.stack.anchored(cx.host.anchors.cfg_spy_metatable).as_table() else { return Ok(0) };
-    model.get(Val::text("next"));
-    cx.stack.push(real);
-    Ok(2)
 }
 
 /// Notes a call of the API, whose `results` are on top of the stack and are left there.

@@ -135,7 +135,7 @@ fn charge(cx: &mut Cx<'_>) -> Pushed {
 /// `order_keys(table)` returns the table and, if some of its keys are agents, all of them in a repeatable order.
 fn order_keys(cx: &mut Cx<'_>) -> Pushed {
     let stack = cx.stack;
-    let Val::Table(table) = explain::unmasked(stack.get(1)) else {
+    let Val::Table(table) = stack.get(1) else {
         return Err(format!("pairs: its argument must be a table, not {}", stack.get(1).kind()));
     };
     let (mut ids, mut others) = (Vec::new(), 0);

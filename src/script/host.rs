@@ -65,8 +65,7 @@ pub(super) struct Anchors {
     pub handles: Anchor,
     pub handle_metatable: Anchor,
     pub cfg_metatable: Anchor,
-    /// Turns a `cfg` into one that reports what is read from it.
-    pub cfg_spy_metatable: Anchor,
+    pub spy_index: Anchor,
     pub shared: Anchor,
     pub methods: Vec<Anchor>,
     /// For each of an agent's members, its function if it is a method that is wholly native.

@@ -150,6 +150,8 @@ impl Library {
             Ok(behaviours) => {
                 behaviours.into_iter().for_each(|compiled| install(vm, scope, compiled));
                 self.good.extend(versions);
+                scope.host.modules.texts =
+                    self.good.iter().map(|(path, good)| (path.clone(), good.text.clone())).collect();
                 Ok(())
             }
             Err(rejection) => {

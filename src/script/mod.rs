@@ -23,6 +23,7 @@ mod modules;
 mod profile;
 mod raw;
 mod scenario;
+mod spy;
 mod stopwatch;
 mod strict;
 mod tick;

@@ -1,6 +1,7 @@
 //! Which Lua files require which.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::memory::FIRST_FILE_CATEGORY;
 
@@ -10,6 +11,8 @@ pub(super) struct Modules {
     pub usable: BTreeMap<String, bool>,
     /// The files that each file has required.
     pub needs: BTreeMap<String, BTreeSet<String>>,
+    /// The text that each file runs.
+    pub texts: BTreeMap<String, Arc<str>>,
     pub memory_categories: BTreeMap<String, u8>,
 }
 

@@ -8,7 +8,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, St
 use super::failure::{ENGINE_PREFIX, Failure};
 use super::host::{Anchors, Cx, Scope};
 use super::raw::{self, Anchor, Native};
-use super::{api, explain, handle, hooks, memory, strict};
+use super::{api, handle, hooks, memory, spy, strict};
 use crate::project::Limits;
 use crate::sim::AgentId;
 
@@ -217,14 +217,12 @@ fn anchors(lua: &Lua, scope: &mut Scope<'_>, methods: Vec<Function>) -> mlua::Re
     agents.raw_set("__type", "agent")?;
     agents.raw_set("__namecall", raw::method_caller(lua)?)?;
     let native_methods = api::methods().map(|method| (!method.finished_in_lua).then_some(method.native));
-    let spies = natives(lua, &[("__index", explain::spy_index), ("__iter", explain::spy_iter)])?;
-    spies.raw_set("next", lua.globals().get::<Function>("next")?)?;
     Ok(Anchors {
         native_members: api::AGENT_FIELDS.iter().map(|_| None).chain(native_methods).collect(),
         handles: anchor(Value::Table(lua.create_table()?))?,
         handle_metatable: anchor(Value::Table(agents))?,
         cfg_metatable: anchor(Value::Table(locked(&[("__index", strict::cfg_index)])?))?,
-        cfg_spy_metatable: anchor(Value::Table(spies))?,
+        spy_index: anchor(Value::Function(raw::function(lua, spy::index)?))?,
         shared,
         methods: methods.into_iter().map(|method| anchor(Value::Function(method))).collect::<Result<_, _>>()?,
     })

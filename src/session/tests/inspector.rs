@@ -44,7 +44,7 @@ fn each_transition_of_the_active_states_has_its_line_and_outcome() {
 
 #[test]
 fn a_transition_shows_the_values_that_it_read() {
-    let rows: [(&str, &[&str]); 10] = [
+    let rows: [(&str, &[&str]); 11] = [
         ("self:distance_to(player) > self.cfg.lose", &["distance_to(player) = 7.2", "cfg.lose = 9"]),
         ("self:can_see(player)", &["can_see(player) = false: wall at (4, 2)"]),
         ("self:can_see(vec(1.5, 30))", &["can_see((1.5, 30)) = false: 27.5 away, and sight is 8"]),
@@ -52,6 +52,7 @@ fn a_transition_shows_the_values_that_it_read() {
         ("self.mood == 'cross' or self.target", &["mood = \"calm\"", "target = nil"]),
         ("self.hp > 500 and self:can_see(player)", &["hp = 100"]),
         ("world.tick > 500", &["world.tick = 2"]),
+        ("(function(cfg) return cfg.lose > 500 end)(self.cfg)", &["cfg.lose = 9"]),
         ("player.cfg.respawn > 500", &["player.cfg.respawn = 2"]),
         ("input.down('e')", &["input.down(\"e\") = false"]),
         ("#self:nearby(8) > 5", &["nearby(8) = { player }"]),
@@ -111,6 +112,9 @@ fn reasons_are_kept_only_for_the_watched_agent_and_never_point_into_an_older_cha
 fn watching_never_changes_the_run_even_at_the_step_limit() {
     let readings = [
         "self.cfg.speed",
+        "next(self.cfg) and math.random()",
+        "rawget(self.cfg, 'speed') and math.random()",
+        "self.cfg == self.cfg and math.random()",
         "self:can_see(player) and self.hp + world.time",
         "grid.best(self.pos, 1, function(pos) return self.cfg.speed * pos.x end)",
         "(function() for key in pairs(self.cfg) do math.random() end end)()",
