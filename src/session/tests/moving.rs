@@ -162,3 +162,10 @@ fn two_agents_on_one_point_part_by_separation_alone() {
     rig.run(90).assert_sound();
     assert!((1.0..3.0).contains(&rig.foe().pos.distance(rig.agent(3).pos)));
 }
+
+#[test]
+fn a_fixture_on_the_goal_is_not_waited_for_even_if_it_asks_to_move() {
+    let fixture = "return { defaults = { speed = 0 }, update = function(self) self:move_to(player) end }";
+    let foe = sequence("assert(self:walk_to(vec(8.5, 2.5)) and self:distance_to(vec(8.5, 2.5)) < 1)");
+    Rig::pair(&foe, fixture).finish();
+}

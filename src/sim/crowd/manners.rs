@@ -70,7 +70,7 @@ pub(super) fn give_way<'a>(grid: &Grid, me: &Member, neighbours: impl Iterator<I
         } else if me.queues_with(other) {
             me.is_behind(other)
         } else if is_on_goal(me, other) {
-            let is_only_passing = other.navigates() && other.wish.remaining > CUSHION * me.radius;
+            let is_only_passing = other.navigates() && !other.is_fixed && other.wish.remaining > CUSHION * me.radius;
             company.is_goal_taken |= touches && !is_only_passing;
             false
         } else if me.wish.has_settled && other.is_travelling() {
