@@ -4,7 +4,7 @@ use super::guard::Trip;
 use super::host::Cx;
 use super::library::PLAYER_PATH;
 use super::raw::{Frame, Val};
-use super::value::{describe, shortened};
+use super::value::{describe, lossy, shortened};
 use crate::diagnostic::Diagnostic;
 use crate::project::Limits;
 
@@ -47,6 +47,20 @@ pub(super) fn caught(cx: &mut Cx<'_>) -> Result<usize, String> {
     }
     cx.stack.push(error);
     Ok(1)
+}
+
+/// The scripts' `assert`. Luau's own adds a place even to a message that has one, and cuts off the end to make room.
+pub(super) fn assert(cx: &mut Cx<'_>) -> Result<usize, String> {
+    let message = match (cx.stack.get(1), cx.stack.get(2)) {
+        (Val::Nil | Val::Bool(false), Val::Nil) => "assertion failed!".to_owned(),
+        (Val::Nil | Val::Bool(false), Val::Text(bytes)) => lossy(bytes, LONGEST_MESSAGE),
+        (Val::Nil | Val::Bool(false), other) => describe(cx, other),
+        _ => return Ok(cx.stack.len()),
+    };
+    Err(match cx.caller().filter(|_| split_place(&message).0.is_none()) {
+        Some(Frame { file, line, .. }) => format!("{file}:{line}: {message}"),
+        None => message,
+    })
 }
 
 /// Raised at every step once the guard has tripped.

@@ -1,4 +1,4 @@
-//! The native functions that the engine's own Lua calls. Scripts cannot reach them.
+//! The native functions that the engine's own Lua calls. Scripts cannot reach them, apart from `assert`.
 
 use super::host::{Cx, Note};
 use super::mind::Change;
@@ -7,7 +7,7 @@ use super::{explain, failure, handle, strict};
 use crate::diagnostic::Diagnostic;
 use crate::sim::AgentId;
 
-pub(super) const HOOKS: [(&str, Native); 21] = [
+pub(super) const HOOKS: [(&str, Native); 22] = [
     ("bill_memory_to", bill_memory_to),
     ("attach", attach),
     ("handle", handle_of),
@@ -20,6 +20,7 @@ pub(super) const HOOKS: [(&str, Native); 21] = [
     ("test_passed", super::scenario::passed),
     ("test_body", super::scenario::body),
     ("caught", failure::caught),
+    ("assert", failure::assert),
     ("unknown_global", strict::unknown_global),
     ("new_global", strict::new_global),
     ("explain", explain::open),
@@ -132,33 +133,54 @@ fn charge(cx: &mut Cx<'_>) -> Pushed {
     Ok(0)
 }
 
+/// Where a key comes in a table that has agents as keys. Their addresses move the other keys about too.
+#[derive(PartialEq, PartialOrd)]
+enum Rank {
+    Number(f64),
+    Text(Vec<u8>),
+    Bool(bool),
+    Vector([f32; 2]),
+    Other,
+    Agent(AgentId),
+}
+
+impl Rank {
+    fn of(key: Val<'_>) -> Self {
+        match key {
+            Val::Number(number) => Self::Number(number),
+            Val::Text(bytes) => Self::Text(bytes.to_vec()),
+            Val::Bool(flag) => Self::Bool(flag),
+            Val::Vector(vector) => Self::Vector(vector.to_array()),
+            Val::Agent(id, _) => Self::Agent(id),
+            Val::Nil | Val::Table(_) | Val::Other(_) => Self::Other,
+        }
+    }
+}
+
 /// `order_keys(table)` returns the table and, if some of its keys are agents, all of them in a repeatable order.
 fn order_keys(cx: &mut Cx<'_>) -> Pushed {
     let stack = cx.stack;
     let Val::Table(table) = stack.get(1) else {
         return Err(format!("pairs: its argument must be a table, not {}", stack.get(1).kind()));
     };
-    let (mut ids, mut others) = (Vec::new(), 0);
-    table.for_each(|key, _| match key {
-        Val::Agent(id, _) => ids.push(id),
-        _ => others += 1,
+    let (mut count, mut has_agents) = (0, false);
+    table.for_each(|key, _| {
+        count += 1;
+        has_agents |= matches!(key, Val::Agent(..));
     });
-    cx.host.guard.charge((ids.len() + others) / 8);
+    cx.host.guard.charge(count / 8);
     stack.push(Val::Table(table));
-    if ids.is_empty() {
+    if !has_agents {
         return Ok(1);
     }
-    ids.sort_unstable();
-    let (keys, mut placed) = (stack.new_table(ids.len() + others), 0);
-    table.for_each(|key, _| {
-        let place = if let Val::Agent(id, _) = key {
-            others + ids.partition_point(|&lower| lower <= id)
-        } else {
-            placed += 1;
-            placed
-        };
-        keys.set(Val::Number(place as f64), key);
-    });
+    let mut ranked = Vec::with_capacity(count);
+    table.for_each(|key, _| ranked.push((Rank::of(key), ranked.len())));
+    ranked.sort_unstable_by(|a, b| a.partial_cmp(b).expect("no key is NaN"));
+    let mut places = vec![0; count];
+    (1_u32..).zip(ranked).for_each(|(place, (_, visit))| places[visit] = place);
+
+    let (keys, mut places) = (stack.new_table(count), places.into_iter());
+    table.for_each(|key, _| keys.set(Val::Number(places.next().unwrap_or(0).into()), key));
     Ok(2)
 }
 

@@ -58,9 +58,9 @@ local function ordered_pairs(subject)
   end
 end
 
-local globals = { pairs = ordered_pairs, _VERSION = _VERSION }
+local globals = { assert = host.assert, pairs = ordered_pairs, _VERSION = _VERSION }
 for name in string.gmatch(
-  [[assert error getmetatable ipairs next pcall rawequal rawget rawlen rawset select setmetatable tonumber tostring
+  [[error getmetatable ipairs next pcall rawequal rawget rawlen rawset select setmetatable tonumber tostring
     type typeof unpack xpcall bit32 buffer coroutine math string table utf8]],
   "%S+"
 ) do

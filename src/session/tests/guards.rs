@@ -85,7 +85,7 @@ fn the_step_limit_is_for_each_agents_turn() {
     beside_an_innocent(LOW, &updating("for _ = 1, 15000 do end")).run(10).assert_sound();
 }
 
-const RECURSIONS: [&str; 7] = [
+const RECURSIONS: [&str; 8] = [
     "local function f() return 1 + f() end f()",
     "local t = setmetatable({}, { __index = function(t, key) return t[key] end }) print(t.x)",
     "local t = setmetatable({}, { __tostring = function(t) return tostring(t) end }) print(t)",
@@ -93,6 +93,7 @@ const RECURSIONS: [&str; 7] = [
     "local function f() string.gsub('a', '.', f) end f()",
     "local function f() table.sort({ 1, 2 }, f) end f()",
     "local function f() error(select(2, pcall(f))) end f()",
+    "local function f() assert(pcall(f)) end f()",
 ];
 
 fn check_recursions() {

@@ -181,3 +181,15 @@ fn pairs_gives_agents_as_keys_in_id_order() {
         assert(last == 17)",
     );
 }
+
+#[test]
+fn agents_among_a_tables_keys_leave_the_order_of_the_others_repeatable() {
+    passes(
+        ROOM,
+        "local mixed, order = { [self] = 1, [player] = 1, [7] = 1, [-2] = 1 }, {}
+        for letter in ('qwertyuiop'):gmatch('.') do mixed[letter] = 1 end
+        for key in pairs(mixed) do order[#order + 1] = tostring(key) end
+        order = table.concat(order, ' ')
+        assert(order == '-2 7 e i o p q r t u w y player foe#2', order)",
+    );
+}
