@@ -120,7 +120,8 @@ pub(super) fn assign(cx: &mut Cx<'_>) -> Result<usize, String> {
 /// `__tostring` and `__concat`, for agents and vectors alike.
 pub(super) fn to_text(cx: &mut Cx<'_>) -> Result<usize, String> {
     let mut text = Vec::new();
-    for position in 1..=cx.stack.len() {
+    // A script can call this itself, with any number of long strings, and no limit covers `text`.
+    for position in 1..=cx.stack.len().min(2) {
         match cx.stack.get(position) {
             Val::Text(bytes) => text.extend(bytes),
             Val::Number(number) => text.extend(number.to_string().bytes()),

@@ -98,3 +98,8 @@ fn a_cycle_of_requires_is_an_error_that_names_it() {
     assert!(problem.line == Some(1) && problem.message.contains("lib/a.lua -> scripts/lib/b.lua"), "{problem}");
     rig.save("scripts/lib/b.lua", "return { 1 }").assert_sound();
 }
+
+#[test]
+fn a_vectors_concat_copies_no_more_than_its_two_operands() {
+    passes(ROOM, "assert(getmetatable(vec(0, 0)).__concat('a', 'b', 'c') == 'ab')");
+}
