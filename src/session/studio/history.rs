@@ -28,8 +28,13 @@ impl History {
         self.push(Arc::new(Frame::of(scene, Some(self.newest()))));
     }
 
-    /// Replaces everything from the first frame of `later` on.
-    pub fn splice(&mut self, later: History) {
+    /// Replaces everything from the tick `from` on with `later`, which began there.
+    pub fn splice(&mut self, from: u32, later: History) {
+        if *later.ticks().start() > from {
+            // It has forgotten its first frames, and ours of those ticks show another run.
+            self.frames.clear();
+            self.bytes = 0;
+        }
         for (frame, _) in later.frames {
             self.push(frame);
         }

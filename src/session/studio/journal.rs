@@ -62,6 +62,10 @@ impl Journal {
         }
     }
 
+    pub(super) fn forget_output_after(&mut self, tick: u32) {
+        Arc::make_mut(&mut self.output).retain(|line| line.tick <= tick);
+    }
+
     fn print(&mut self, event: &Event, text: &str, is_warning: bool) {
         let output = Arc::make_mut(&mut self.output);
         if output.len() == MOST_LINES {

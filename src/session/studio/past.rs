@@ -47,13 +47,17 @@ impl Studio {
     }
 
     pub(super) fn do_what_was_awaited(&mut self) {
-        match self.awaited.take() {
-            None => return,
-            Some(Awaited::Resume) => {
+        let Some(awaited) = self.awaited.take() else { return };
+        if let Some(what_if) = &self.timeline.what_if {
+            self.journal.forget_output_after(what_if.from);
+        }
+        match awaited {
+            Awaited::Resume => {
+                self.journal.forget_output_after(self.timeline.cursor());
                 self.timeline.resume();
                 self.set_playing(true);
             }
-            Some(Awaited::KeepWhatIf) => {
+            Awaited::KeepWhatIf => {
                 self.timeline.keep_what_if();
                 self.timeline.seek(u32::MAX);
                 self.set_playing(false);

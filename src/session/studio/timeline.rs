@@ -133,8 +133,8 @@ impl Timeline {
 
     /// Makes the what-if the present. It must have settled.
     pub fn keep_what_if(&mut self) {
-        if let Some(WhatIf { future: Some(future), .. }) = self.what_if.take() {
-            self.present.history.splice(future.run.history);
+        if let Some(WhatIf { from, future: Some(future), .. }) = self.what_if.take() {
+            self.present.history.splice(from, future.run.history);
             self.present.scene = future.run.scene;
             self.select(self.selected);
         }

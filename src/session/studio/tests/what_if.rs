@@ -114,3 +114,30 @@ fn a_save_in_the_past_brings_later_saves_of_other_files_with_it() {
     let view = bench.save("scripts/walker.lua", &SCRIPT.replace("vec(self.cfg.speed, 0)", "vec(0, -self.cfg.speed)"));
     assert!(trail_ends(&view)[1].distance(Vec2::new(3.5, 3.0)) < 0.002);
 }
+
+#[test]
+fn a_kept_future_too_long_to_store_shows_none_of_the_old_ones_pictures() {
+    let crowd = format!("{HALL}[[spawn]]\nkind = \"walker\"\ncount = 90\nset = {{ solid = false }}\n");
+    let game = format!("{GAME}[limits]\nhistory_mb = 1\n");
+    let mut bench = Bench::with(&[("config/game.toml", &game), ("maps/hall.toml", &crowd)]);
+    bench.steps(120);
+    bench.act(Action::Seek(10));
+    bench.tune("speed", 0.0);
+    bench.act(Action::KeepWhatIf);
+    assert_walker_at(&bench.act(Action::Seek(40)), 2.5 + 10.0 / 60.0);
+}
+
+#[test]
+fn what_a_forgotten_future_printed_is_forgotten_too() {
+    for (is_what_if, ending) in [(false, Action::Resume), (true, Action::Resume), (true, Action::KeepWhatIf)] {
+        let script = "return { update = function() if world.tick % 10 == 0 then print(world.tick) end end }";
+        let mut bench = Bench::with(&[("scripts/walker.lua", script)]);
+        bench.steps(40);
+        bench.act(Action::Seek(20));
+        if is_what_if {
+            bench.save("scripts/walker.lua", "return {}");
+            bench.act(Action::Seek(35));
+        }
+        assert_eq!(printed(&bench.act(ending)), ["10", "20"]);
+    }
+}
