@@ -15,7 +15,10 @@ pub(super) struct Keys {
 
 impl Keys {
     pub fn queue(&mut self, name: &'static str, down: bool) {
-        self.waiting.push_back((name, down));
+        // Every click on a panel sends a release alone, and each event that waits takes a tick.
+        if self.waiting.iter().rfind(|(waiting, _)| *waiting == name) != Some(&(name, down)) {
+            self.waiting.push_back((name, down));
+        }
     }
 
     /// Drops a key's waiting events, so that taps made during a pause do not pile up.

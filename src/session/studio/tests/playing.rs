@@ -105,3 +105,12 @@ fn restarting_keeps_sliders_and_switches() {
     let view = bench.act(Action::OpenMap("other".to_owned()));
     assert_eq!((&*view.map, pos(&view, WALKER).x), ("other", 3.5));
 }
+
+#[test]
+fn releases_with_no_press_do_not_delay_the_next_press() {
+    let mut bench = Bench::new();
+    // A click on a panel reaches the scripts as a release alone.
+    (0..50).for_each(|_| bench.studio.act(Action::Key { name: "j", down: false }));
+    tap(&mut bench.studio, "j");
+    assert_eq!(printed(&bench.steps(3)), ["tap 1"]);
+}
