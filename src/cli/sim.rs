@@ -9,8 +9,8 @@ use clap::Args;
 use super::recorder::{Recorder, TraceArgs};
 use super::{Outcome, SceneArgs, cannot_write, counted, passes_if};
 use crate::diagnostic::Diagnostic;
-use crate::project::Folder;
-use crate::session::{Input, Picture, Scene, Timing};
+use crate::project::{Folder, Watcher};
+use crate::session::{Input, Picture, Scene, Take, Timing};
 use crate::sim::{DT, TICKS_PER_SECOND, seconds};
 
 /// Ten seconds.
@@ -41,43 +41,32 @@ pub(super) struct Sim {
 impl Sim {
     pub fn run(self, mut folder: Folder) -> Outcome {
         let options = self.scene.into_options(&mut folder);
-        let mut watcher = self.watch.then(|| folder.watch()).transpose()?;
+        let watcher = self.watch.then(|| folder.watch()).transpose()?;
         let sources = folder.read();
         options.map.as_ref().map(|map| sources.find_map(map)).transpose()?;
+        if let Some(path) = &self.record {
+            Take::check_destination(path).map_err(cannot_write(path))?;
+        }
         let ticks = self.ticks.unwrap_or(if self.watch { u32::MAX } else { DEFAULT_TICKS });
         let mut recorder = Recorder::new(self.trace, (!self.watch).then_some(ticks))?;
         let mut picture = self.picture.map(|path| (path, Picture::default()));
         let (mut scene, mut timings) = (Scene::start(sources, options), Vec::new());
-        recorder.events(&mut scene)?;
-
-        // Ctrl-C ends the run properly, so that the trace, the take and the picture are whole.
-        let interrupted = Arc::new(AtomicBool::new(false));
-        let flag = interrupted.clone();
-        ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed)).ok();
-        let mut due = Instant::now();
-        while scene.tick() < ticks && !interrupted.load(Ordering::Relaxed) {
-            if let Some(watcher) = &mut watcher {
-                recorder.flush()?;
-                due = (due + Duration::from_secs_f32(DT)).max(Instant::now());
-                std::thread::sleep(due.saturating_duration_since(Instant::now()));
-                watcher.changed().inspect(|sources| scene.reload(sources));
-            }
-            scene.step(&Input::default());
+        let played = play(&mut scene, ticks, watcher, &mut recorder, |scene| {
             match timings.get_mut((scene.tick() as usize - 1) % MOST_TIMINGS) {
                 Some(oldest) => *oldest = scene.timing(),
                 None => timings.push(scene.timing()),
             }
-            recorder.tick(&mut scene)?;
-            picture.iter_mut().for_each(|(_, picture)| picture.observe(&scene));
-        }
-        recorder.end(&mut scene)?;
+            picture.iter_mut().for_each(|(_, picture)| picture.observe(scene));
+        });
 
+        // These are written even if the output failed: Ctrl-C also ends whatever it is piped to.
         if let Some(path) = &self.record {
             scene.take().save(path).map_err(cannot_write(path))?;
         }
         if let Some((path, picture)) = &picture {
             std::fs::write(path, picture.to_svg(&scene)).map_err(cannot_write(path))?;
         }
+        played?;
         let text = summary(&scene, &recorder, &timings);
         recorder.say(&text)?;
         if folder.root().is_none() {
@@ -86,6 +75,34 @@ impl Sim {
         // While watching, a mistake that was mended is no failure.
         passes_if(if self.watch { !scene.problems().iter().any(Diagnostic::is_error) } else { recorder.errors == 0 })
     }
+}
+
+/// Runs up to the tick `last`, or until Ctrl-C. With a watcher, it keeps to real time and applies saves.
+fn play(
+    scene: &mut Scene,
+    last: u32,
+    mut watcher: Option<Watcher>,
+    recorder: &mut Recorder,
+    mut after_tick: impl FnMut(&Scene),
+) -> Outcome {
+    recorder.events(scene)?;
+    // Ctrl-C ends the run properly, so that the trace, the take and the picture are whole.
+    let interrupted = Arc::new(AtomicBool::new(false));
+    let flag = interrupted.clone();
+    ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed)).ok();
+    let mut due = Instant::now();
+    while scene.tick() < last && !interrupted.load(Ordering::Relaxed) {
+        if let Some(watcher) = &mut watcher {
+            recorder.flush()?;
+            due = (due + Duration::from_secs_f32(DT)).max(Instant::now());
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            watcher.changed().inspect(|sources| scene.reload(sources));
+        }
+        scene.step(&Input::default());
+        after_tick(scene);
+        recorder.tick(scene)?;
+    }
+    recorder.end(scene)
 }
 
 fn summary(scene: &Scene, recorder: &Recorder, timings: &[Timing]) -> String {

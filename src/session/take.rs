@@ -98,6 +98,11 @@ impl Take {
         branch
     }
 
+    /// Fails if [`Take::save`] could not write there. It leaves the file as it is.
+    pub fn check_destination(path: &Path) -> io::Result<()> {
+        AtomicWriteFile::open(path)?.discard()
+    }
+
     /// Replaces the file in one step, so that a failure leaves what was there.
     pub fn save(&self, path: &Path) -> io::Result<()> {
         if self.ticks > MOST_TICKS {

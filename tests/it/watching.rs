@@ -138,3 +138,21 @@ fn ctrl_c_ends_the_run_with_a_take_that_replays_its_saves() {
     assert!(run.child.wait().unwrap().success());
     assert_eq!(project.run("replay run.take --trace -").expect(0, &[]).trace(), run.seen);
 }
+
+#[test]
+fn the_take_and_the_picture_are_written_when_the_traces_reader_has_gone() {
+    let project = Project::new(&saying("hello"));
+    let mut command = program(&project.path(""), "sim --watch --trace - --record run.take --picture run.svg");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    BufReader::new(child.stdout.take().unwrap()).lines().find(|line| line.as_ref().unwrap().contains("hello"));
+    assert!(child.wait().unwrap().success());
+    project.run("replay run.take").expect(0, &["hello", "as recorded"]);
+    assert!(project.path("run.svg").exists());
+}
+
+#[test]
+fn a_take_that_could_not_be_saved_is_refused_before_the_run() {
+    let project = Project::new(&saying("hello"));
+    project.run("sim --trace run.jsonl --record nowhere/run.take").expect(1, &["cannot write", "run.take"]);
+    assert!(!project.path("run.jsonl").exists());
+}
