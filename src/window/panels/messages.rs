@@ -19,7 +19,6 @@ const BAD_NOTICE_SECONDS: f64 = 10.0;
 /// Ticks that a printed line stays on the map.
 const OUTPUT_TICKS: u32 = 4 * TICKS_PER_SECOND;
 const MOST_OUTPUT_LINES: usize = 5;
-const MOST_HUD_LINES: usize = 20;
 /// Points from the map's edge.
 const MARGIN: f32 = 12.0;
 
@@ -74,7 +73,7 @@ fn pill() -> Frame {
 fn hud(painter: &Painter, within: Rect, lines: &[String]) -> f32 {
     let (padding, gap) = (vec2(10.0, 5.0), 5.0);
     let (mut next, mut bottom) = (within.min, within.top());
-    for line in lines.iter().take(MOST_HUD_LINES) {
+    for line in lines {
         let galley = painter.layout(line.clone(), theme::regular(12.5), theme::TEXT, within.width() - 2.0 * padding.x);
         let size = galley.size() + 2.0 * padding;
         if next.x + size.x > within.right() {
