@@ -130,6 +130,11 @@ impl Host {
         }
     }
 
+    /// A scope in which the world can be read but not changed.
+    pub fn between_ticks<'a>(&'a mut self, world: &'a World) -> Scope<'a> {
+        Scope { host: self, world, acts: None }
+    }
+
     /// What a new agent of `kind` with these settings runs and reads.
     pub fn blueprint(&mut self, kind: &str, set: &[Entry]) -> Option<(Rc<Behaviour>, Rc<Profile>)> {
         let behaviour = self.behaviours.get(self.catalog.script_of(kind)?)?.clone();

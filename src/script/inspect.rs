@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::Scripts;
 use super::chart::Chart;
 use super::explain::Reason;
-use super::host::{Cx, Scope};
+use super::host::Cx;
 use super::mind::Change;
 use super::raw::Slot;
 use super::value::{describe, describe_key};
@@ -69,7 +69,7 @@ impl Scripts {
 
     pub fn inspect(&mut self, world: &World, id: AgentId) -> Option<Inspection> {
         let anchor = self.host.minds.get(id)?.memory;
-        let memory = self.vm.with_stack(&mut Scope { host: &mut self.host, world, acts: None }, |cx| {
+        let memory = self.vm.with_stack(&mut self.host.between_ticks(world), |cx| {
             Some(nodes(cx, cx.stack.anchored(anchor).as_table()?, 1, &mut MOST_NODES.clone()))
         });
         let (mind, watch) = (self.host.minds.get(id)?, Some(&self.host.watch).filter(|watch| watch.agent == Some(id)));

@@ -60,7 +60,7 @@ impl Scripts {
     /// Call between ticks.
     pub fn check_memory(&mut self, world: &World) {
         let mut hoarders = std::mem::take(&mut self.hoarders);
-        let scope = &mut Scope { host: &mut self.host, world, acts: None };
+        let scope = &mut self.host.between_ticks(world);
         if hoarders.is_empty()
             && let Some(hoarder) = find_hoarder(&self.vm, scope)
         {
@@ -81,7 +81,7 @@ impl Scripts {
         self.vm.limit_memory(None);
         files.into_iter().for_each(|file| self.start_over(world, vec![file]));
         if self.vm.is_over_memory(&limits) {
-            self.vm.with_stack(&mut Scope { host: &mut self.host, world, acts: None }, |cx| {
+            self.vm.with_stack(&mut self.host.between_ticks(world), |cx| {
                 cx.stack.release(cx.host.anchors.shared);
                 cx.host.anchors.shared = new_shared(cx);
             });
@@ -92,7 +92,7 @@ impl Scripts {
     }
 
     fn start_over(&mut self, world: &World, files: Vec<String>) {
-        self.library.start_over(&self.vm, &mut Scope { host: &mut self.host, world, acts: None }, files);
+        self.library.start_over(&self.vm, &mut self.host.between_ticks(world), files);
         self.rebind(world);
     }
 
@@ -100,7 +100,7 @@ impl Scripts {
     #[cfg(test)]
     pub fn memory_held(&mut self, world: &World) -> usize {
         self.vm.lua.gc_collect().ok();
-        let scope = &mut Scope { host: &mut self.host, world, acts: None };
+        let scope = &mut self.host.between_ticks(world);
         self.vm.with_stack(scope, |cx| (0..=u8::MAX).map(|category| cx.stack.memory_billed_to(category)).sum()).unwrap()
     }
 }

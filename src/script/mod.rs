@@ -39,7 +39,7 @@ pub(crate) use self::chart::{Chart, Status};
 pub(crate) use self::drawing::{Drawing, Shape};
 pub(crate) use self::explain::{Outcome, Reason};
 pub(crate) use self::host::Note;
-use self::host::{Host, Report, Scope};
+use self::host::{Host, Report};
 pub use self::input::Input;
 pub(crate) use self::input::StoredInput;
 pub(crate) use self::inspect::{Inspection, Node};
@@ -68,7 +68,7 @@ pub(crate) struct Scripts {
 impl Scripts {
     pub fn new(world: &World, seed: u64, limits: Limits) -> Self {
         let mut host = Host::new(seed, limits);
-        let vm = Vm::new(&mut Scope { host: &mut host, world, acts: None }).expect("the engine's own Lua loads");
+        let vm = Vm::new(&mut host.between_ticks(world)).expect("the engine's own Lua loads");
         vm.limit_memory(Some(&limits));
         Self { host, library: Library::default(), vm, dying: Vec::new(), graves: Vec::new(), hoarders: Vec::new() }
     }
@@ -81,7 +81,7 @@ impl Scripts {
     /// Loads the Lua files that have changed, and returns the paths of those that did load. Agents get them, and the
     /// settings that they declare, in [`Scripts::configure`].
     pub fn load(&mut self, world: &World, sources: &Sources) -> Vec<String> {
-        let mut loaded = self.library.update(&self.vm, &mut Scope { host: &mut self.host, world, acts: None }, sources);
+        let mut loaded = self.library.update(&self.vm, &mut self.host.between_ticks(world), sources);
         loaded.retain(|path| path != library::PLAYER_PATH);
         // A file that was refused may have filled its modules or `world.shared` first.
         if !self.library.problems.is_empty() && self.vm.is_over_memory(&self.host.limits) {
@@ -116,7 +116,7 @@ impl Scripts {
     /// Gives every agent its kind's newest behaviour and settings. Returns those whose traits the world must change.
     pub fn configure(&mut self, world: &World, catalog: Catalog) -> Vec<(AgentId, Arc<Traits>)> {
         self.host.catalog = catalog;
-        self.vm.with_stack(&mut Scope { host: &mut self.host, world, acts: None }, profile::refresh_all);
+        self.vm.with_stack(&mut self.host.between_ticks(world), profile::refresh_all);
         self.rebind(world);
         let traits = self.host.minds.iter().map(|(id, mind)| (id, mind.profile.traits()));
         traits.filter(|(id, traits)| world.agent(*id).is_some_and(|agent| agent.traits != *traits)).collect()
@@ -134,7 +134,7 @@ impl Scripts {
                 host.watch.reasons.take_if(|_| host.watch.agent == Some(id));
             }
         }
-        let scope = &mut Scope { host, world, acts: None };
+        let scope = &mut host.between_ticks(world);
         for (script, ids) in moved {
             self.vm.call::<()>(scope, &self.vm.minds, "convert", (numbers(&ids), script));
         }
@@ -142,7 +142,7 @@ impl Scripts {
     }
 
     fn fill_memories(&mut self, world: &World) {
-        let scope = &mut Scope { host: &mut self.host, world, acts: None };
+        let scope = &mut self.host.between_ticks(world);
         self.hoarders.extend(tick::run_to_the_end(&self.vm, scope, "fill_memories"));
     }
 
@@ -154,12 +154,7 @@ impl Scripts {
             mind.stopped = false;
             ids.push(id);
         }
-        self.vm.call::<()>(
-            &mut Scope { host: &mut self.host, world, acts: None },
-            &self.vm.minds,
-            "restart",
-            numbers(&ids),
-        );
+        self.vm.call::<()>(&mut self.host.between_ticks(world), &self.vm.minds, "restart", numbers(&ids));
         self.fill_memories(world);
     }
 
@@ -174,7 +169,7 @@ impl Scripts {
         for &id in ids {
             self.host.minds.push(id, Mind::new(id, self.host.seed, behaviour.clone(), profile.clone()));
         }
-        let scope = &mut Scope { host: &mut self.host, world, acts: None };
+        let scope = &mut self.host.between_ticks(world);
         self.vm.with_stack(scope, |cx| cx.stack.bill_memory_to(behaviour.memory_category));
         self.vm.call::<()>(scope, &self.vm.minds, "adopt", (numbers(ids), &*behaviour.chart.script));
         self.fill_memories(world);
@@ -182,9 +177,7 @@ impl Scripts {
 
     /// Replaces the settings that an agent has from its spawn, and returns its new traits.
     pub fn set_spawn_settings(&mut self, world: &World, id: AgentId, set: &[Entry]) -> Option<Arc<Traits>> {
-        self.vm.with_stack(&mut Scope { host: &mut self.host, world, acts: None }, |cx| {
-            profile::respawn_with(cx, id, set)
-        })?
+        self.vm.with_stack(&mut self.host.between_ticks(world), |cx| profile::respawn_with(cx, id, set))?
     }
 
     pub fn set_input(&mut self, input: &Input) {

@@ -2,8 +2,8 @@
 //! callbacks, and the VM hooks that mlua does not offer.
 //!
 //! Three rules keep it sound. A native function never runs Lua code, so only one holds the [`Scope`] at a time. The
-//! stack only grows during a call, so every [`Val`] read from it lives until the call returns. Luau raises errors as
-//! C++ exceptions, which unwind through `C-unwind` functions and run their destructors.
+//! stack only grows during a call, apart from [`Stack::scratch`], so every [`Val`] read from it lives until the call
+//! returns. Luau raises errors as C++ exceptions, which unwind through `C-unwind` functions and run their destructors.
 
 #![allow(unsafe_code)]
 
@@ -191,11 +191,12 @@ impl<'a> Stack<'a> {
         self.top()
     }
 
-    /// Runs `work`, then forgets what it pushed. The fresh lifetime keeps those values from escaping.
+    /// Runs `work`, then forgets what it pushed. No [`Val`] or [`Slot`] that it pushes may outlive it. The fresh
+    /// lifetime ensures that only for those from the inner stack, not for those from an outer `Cx` or `Slot`.
     pub fn scratch<R>(self, work: impl for<'b> FnOnce(Stack<'b>) -> R) -> R {
         let height = self.len() as c_int;
         let result = work(Stack { state: self.state, call: PhantomData });
-        // SAFETY: callers push through the inner stack alone, so only its values are removed.
+        // SAFETY: the stack is at least this high, and no caller keeps a value from above that.
         unsafe { ffi::lua_settop(self.state, height) };
         result
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Scripts;
-use super::host::{Cx, Scope};
+use super::host::Cx;
 use super::raw::{Anchor, Val};
 use crate::diagnostic::Diagnostic;
 use crate::project::Value;
@@ -70,7 +70,7 @@ impl Scripts {
     /// Runs a file of tests, and returns what it declares.
     pub fn read_tests(&mut self, world: &World, path: &str, text: &Arc<str>) -> Result<Vec<Scenario>, Vec<Diagnostic>> {
         self.host.scenarios = Scenarios::default();
-        self.library.run_tests_file(&self.vm, &mut Scope { host: &mut self.host, world, acts: None }, path, text)?;
+        self.library.run_tests_file(&self.vm, &mut self.host.between_ticks(world), path, text)?;
         Ok(self.host.scenarios.declared.iter().map(|(scenario, _)| scenario.clone()).collect())
     }
 
@@ -78,13 +78,13 @@ impl Scripts {
     pub fn start_test(&mut self, world: &World, path: &str, index: usize) {
         let Some((scenario, _)) = self.host.scenarios.declared.get(index) else { return };
         self.host.scenarios.running = (path.to_owned(), scenario.line);
-        self.vm.call::<()>(&mut Scope { host: &mut self.host, world, acts: None }, &self.vm.minds, "direct", index);
+        self.vm.call::<()>(&mut self.host.between_ticks(world), &self.vm.minds, "direct", index);
     }
 
     /// The line that the running test waits on.
     pub fn test_line(&mut self, world: &World) -> Option<u32> {
         let file = self.host.scenarios.running.0.clone();
-        self.vm.call(&mut Scope { host: &mut self.host, world, acts: None }, &self.vm.minds, "director_line", file)
+        self.vm.call(&mut self.host.between_ticks(world), &self.vm.minds, "director_line", file)
     }
 
     pub fn test_has_passed(&self) -> bool {

@@ -66,13 +66,13 @@ pub(super) fn run_to_the_end(vm: &Vm, scope: &mut Scope<'_>, function: &str) -> 
             deadline = Instant::now() + allowed;
         }
         admit_last_spawn(vm, scope);
-        let Some(mind) = scope.host.current.take().and_then(|id| Some((id, scope.host.minds.get(id)?))) else {
+        let Some((id, mind)) = scope.host.current.take().and_then(|id| Some((id, scope.host.minds.get(id)?))) else {
             let (file, line) = &scope.host.scenarios.running;
             let problem = failure.diagnostic(&scope.host.limits, file, *line, None);
             scope.host.report.problem(None, problem);
             break;
         };
-        let (id, script) = (mind.0, mind.1.behaviour.chart.script.clone());
+        let script = mind.behaviour.chart.script.clone();
         if !failure.is_out_of_memory() {
             stop_after(vm, scope, id, &failure);
             continue;

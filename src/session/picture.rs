@@ -49,7 +49,7 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
-    /// Call at the start and after every tick.
+    /// Call after every tick.
     pub fn observe(&mut self, scene: &Scene) {
         for agent in scene.world().agents().filter(|agent| agent.alive()) {
             if self.tracks.len() == MOST_AGENTS && !self.tracks.contains_key(&agent.id) {
@@ -126,7 +126,8 @@ impl Track {
         match spell.lines.last_mut().filter(|_| from == self.pos) {
             // The last point follows the agent until it is far enough from the one before to stay.
             Some(line) if line[line.len() - 2].distance(line[line.len() - 1]) < self.spacing => {
-                *line.last_mut().unwrap_or(&mut self.pos) = to
+                line.pop();
+                line.push(to);
             }
             Some(line) => {
                 line.push(to);

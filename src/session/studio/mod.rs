@@ -138,9 +138,10 @@ impl Studio {
                 self.breakpoints.retain(|breakpoint| matches!(breakpoint.who, Who::Kind(_)));
                 self.restart();
             }
-            Action::Select(id) if id == self.timeline.selected() => self.probe_cancelled = false,
             Action::Select(id) => {
-                self.timeline.select(id);
+                if id != self.timeline.selected() {
+                    self.timeline.select(id);
+                }
                 self.probe_cancelled = false;
             }
             Action::Edit(edit) => self.edit(edit),
