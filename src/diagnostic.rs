@@ -72,7 +72,7 @@ impl std::error::Error for Diagnostic {}
 const LONGEST_NAME: usize = 80;
 const MOST_CHOICES_LISTED: usize = 16;
 
-/// The known name that `typed` is most likely a misspelling of.
+/// The known name that `typed` is most likely a misspelling of, or short for.
 pub(crate) fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
     if typed.len() > LONGEST_NAME {
         return None;
@@ -82,10 +82,13 @@ pub(crate) fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item 
     known
         .into_iter()
         .filter(|name| name.as_ref().len() <= LONGEST_NAME)
-        .map(|name| (strsim::osa_distance(&typed, &name.as_ref().to_lowercase()), name.as_ref().to_owned()))
-        .filter(|(distance, _)| *distance <= allowed)
+        .map(|name| (name.as_ref().to_lowercase(), name.as_ref().to_owned()))
+        .map(|(lower, name)| (strsim::osa_distance(&typed, &lower), lower, name))
+        .filter(|(distance, lower, _)| {
+            *distance <= allowed || (typed.len() >= 5 && lower.starts_with(&typed) && !lower.contains('_'))
+        })
         .min()
-        .map(|(_, name)| name)
+        .map(|(.., name)| name)
 }
 
 /// The hint for an unknown name: the closest known one, or else a list of them.
@@ -113,6 +116,11 @@ mod tests {
         let problem = Diagnostic::warning("config/enemies.toml", Some(4), "guard has no setting `sped`")
             .with_hint(suggest("sped", ["hp", "speed", "sight"]));
         assert_eq!(problem.to_string(), "config/enemies.toml:4: guard has no setting `sped`; did you mean `speed`?");
+    }
+
+    #[test]
+    fn completes_a_shortened_name() {
+        assert_eq!(suggest("necro", ["guard", "necromancer"]), "did you mean `necromancer`?");
     }
 
     #[test]

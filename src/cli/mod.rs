@@ -103,6 +103,12 @@ fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Failure {
     move |error| Failure::Message(format!("cannot write {}: {error}", path.display()))
 }
 
+/// For a map or test that is not there, which in a subfolder is because the project is not the one in use.
+fn not_found(folder: &Folder, message: impl std::fmt::Display) -> Failure {
+    let note = "\nnote: this folder is not a project, so the built-in examples were searched; --root DIR names one";
+    Failure::Message(format!("{message}{}", if folder.root().is_none() { note } else { "" }))
+}
+
 fn passes_if(condition: bool) -> Outcome {
     if condition { Ok(()) } else { Err(Failure::Reported) }
 }

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, CommandFactory};
 
-use super::{Failure, Outcome, SceneArgs};
+use super::{CommandLine, Failure, Outcome, SceneArgs, not_found};
+use crate::diagnostic::closest;
 use crate::project::Folder;
 use crate::session::Take;
 
@@ -20,7 +21,15 @@ impl Play {
         let take = self.take.as_deref().map(Take::load).transpose()?;
         let options = self.scene.into_options(&mut folder);
         if let Some(map) = &options.map {
-            folder.read().find_map(map)?;
+            folder.read().find_map(map).map_err(|problem| {
+                let commands = CommandLine::command();
+                let problem = match closest(map, commands.get_subcommands().map(|command| command.get_name())) {
+                    Some(command) => problem.with_hint(format!("did you mean `foesmith {command}`?")),
+                    None if map.ends_with(".take") => problem.with_hint(format!("open a take with `--take {map}`")),
+                    None => problem,
+                };
+                not_found(&folder, problem)
+            })?;
         }
         open_window(folder, options, take).map_err(Failure::Message)
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 
 use super::recorder::{Recorder, TraceArgs};
-use super::{Outcome, SceneArgs, cannot_write, counted, passes_if};
+use super::{Outcome, SceneArgs, cannot_write, counted, not_found, passes_if};
 use crate::diagnostic::Diagnostic;
 use crate::project::{Folder, Watcher};
 use crate::session::{Input, Picture, Scene, Take, Timing};
@@ -31,11 +31,16 @@ pub(super) struct Sim {
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Draw the map, the trails and the states as SVG
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = svg_file)]
     picture: Option<PathBuf>,
     /// Run in real time, and reload files as they are saved
     #[arg(long)]
     watch: bool,
+}
+
+fn svg_file(name: &str) -> Result<PathBuf, &'static str> {
+    let is_bitmap = [".png", ".jpg", ".jpeg", ".gif"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+    if is_bitmap { Err("the picture is SVG, so end its name in .svg") } else { Ok(name.into()) }
 }
 
 impl Sim {
@@ -43,7 +48,12 @@ impl Sim {
         let options = self.scene.into_options(&mut folder);
         let watcher = self.watch.then(|| folder.watch()).transpose()?;
         let sources = folder.read();
-        options.map.as_ref().map(|map| sources.find_map(map)).transpose()?;
+        options
+            .map
+            .as_ref()
+            .map(|map| sources.find_map(map))
+            .transpose()
+            .map_err(|problem| not_found(&folder, problem))?;
         if let Some(path) = &self.record {
             Take::check_destination(path).map_err(cannot_write(path))?;
         }

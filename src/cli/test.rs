@@ -2,8 +2,8 @@ use std::io::{self, Write};
 
 use clap::Args;
 
-use super::{Failure, Outcome, describe, passes_if};
-use crate::project::Folder;
+use super::{Outcome, describe, not_found, passes_if};
+use crate::project::{Folder, Sources};
 use crate::session::testing::{Suite, Verdict};
 use crate::session::{Event, EventKind};
 use crate::sim::seconds;
@@ -22,7 +22,7 @@ impl Test {
         let mut suite = Suite::find(&sources, self.filter.as_deref().unwrap_or_default());
         suite.problems.iter().for_each(|problem| say(&describe(problem)));
         if let (Some(filter), []) = (&self.filter, &suite.cases[..]) {
-            return Err(Failure::Message(format!("no test's name or file contains `{filter}`")));
+            return Err(not_found(folder, format!("no test's name or file contains `{filter}`")));
         }
 
         let mut failed = 0;
@@ -32,24 +32,29 @@ impl Test {
             let (file, name) =
                 (suite.cases[case].file.trim_start_matches("scripts/tests/"), &suite.cases[case].scenario.name);
             say(&format!("{} {file}: {name}", if verdict.error.is_some() { "FAILED" } else { "ok    " }));
-            details(&verdict).iter().flat_map(|text| text.lines()).for_each(|line| say(&format!("       {line}")));
+            details(&verdict, &sources)
+                .iter()
+                .flat_map(|text| text.lines())
+                .for_each(|line| say(&format!("       {line}")));
         }
 
-        let unreached = suite.unreached();
+        let unreached = suite.unreached(self.filter.is_none());
         match (&self.filter, unreached.is_empty()) {
             _ if suite.cases.is_empty() => say("There are no tests in scripts/tests/."),
-            (Some(_), _) => (),
+            (Some(_), true) => (),
             (None, true) => say("\nEvery state and transition was reached."),
-            (None, false) => say(&format!("\nNo test reached:\n  {}", unreached.join("\n  "))),
+            (_, false) => say(&format!("\nNo test reached:\n  {}", unreached.join("\n  "))),
         }
         say(&format!("\n{} passed, {failed} failed", suite.cases.len() - failed));
         passes_if(failed == 0 && suite.problems.is_empty())
     }
 }
 
-fn details(verdict: &Verdict) -> Vec<String> {
+fn details(verdict: &Verdict, sources: &Sources) -> Vec<String> {
     let mut lines: Vec<String> = verdict.error.iter().chain(&verdict.warnings).map(describe).collect();
-    if verdict.error.is_some() {
+    if let Some(error) = &verdict.error {
+        let source = error.line.and_then(|line| sources.line(&error.file, line));
+        lines.splice(1..1, source.map(|source| format!("  | {}", source.trim())));
         let ending = if verdict.last_events.is_empty() { "no agent had changed state" } else { "after:" };
         lines.push(format!("at tick {} ({:.2} s), {ending}", verdict.tick, seconds(verdict.tick)));
         lines.extend(verdict.last_events.iter().map(|Event { tick, agent, kind }| {

@@ -83,6 +83,8 @@ fn likely_slip(line: &str) -> Option<&'static str> {
         "write a number with a point and no commas, as in 1500.5"
     } else if line.contains('\\') {
         "write / in a path, or put text that holds \\ in 'single quotes'"
+    } else if line.split_once('=').is_some_and(|(_, value)| value.trim().starts_with(char::is_alphabetic)) {
+        "put text in quotes, and write true and false in small letters"
     } else {
         return None;
     })

@@ -22,6 +22,8 @@ pub(super) const PLAYER_PATH: &str = "built-in/player.lua";
 const PLAYER_SOURCE: &str = include_str!("lua/player.lua");
 /// A file's top level may take this many times the steps of an agent's turn, to build its tables.
 const LOADING_ALLOWANCE: u64 = 10;
+/// Each is checked against every file.
+const MOST_DOUBTS: usize = 50;
 /// Past this many, the places of tables are forgotten before the next load.
 const MOST_SITES: usize = 200_000;
 
@@ -39,6 +41,8 @@ pub(super) struct Library {
     good: Versions,
     /// Why the version of a file on disk is not the one that runs, by its path.
     pub problems: BTreeMap<String, Vec<Diagnostic>>,
+    /// About the versions that run.
+    pub warnings: Vec<Diagnostic>,
     sites: TableSites,
 }
 
@@ -90,6 +94,8 @@ impl Library {
             self.problems.extend(culprits.into_iter().map(|path| (path, rejection.problems.clone())));
         }
         self.add_stand_ins(vm, scope);
+        let doubts = scope.host.behaviours.values().flat_map(|known| &known.doubts).take(MOST_DOUBTS);
+        self.warnings = doubts.filter_map(|doubt| doubt.warning(sources)).cloned().collect();
         pending.into_keys().collect()
     }
 

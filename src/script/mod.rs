@@ -96,7 +96,7 @@ impl Scripts {
     }
 
     pub fn load_problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.library.problems.values().flatten()
+        self.library.problems.values().flatten().chain(&self.library.warnings)
     }
 
     /// The errors and warnings of running scripts, since [`Scripts::restart_stopped`].

@@ -34,6 +34,9 @@ pub(super) fn unknown_global(cx: &mut Cx<'_>) -> Result<usize, String> {
             "scripts cannot reach files, so use `require` for code and settings for data".into()
         }
         ("_G" | "_ENV" | "getfenv" | "setfenv", _) => "use `world.shared` to share values between scripts".into(),
+        ("self", _) if cx.acts.is_none() => {
+            "only a state's functions have it, and `after` and `min_time` take a setting's name in quotes".into()
+        }
         ("self" | "dt" | "event", _) => format!("add `{name}` to this function's parameters"),
         ("test", _) => "tests belong in scripts/tests/".into(),
         ("cfg", _) => "did you mean `self.cfg`?".into(),

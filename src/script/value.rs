@@ -11,7 +11,7 @@ use super::raw::{Slot, Stack, Val};
 use crate::project::Value;
 
 const DEEPEST_SETTING: usize = 8;
-/// Values in one setting, counting those in its tables, and bytes in each text.
+/// Values in one setting, counting those in its tables and each byte of its texts and keys.
 const LARGEST_SETTING: usize = 10_000;
 /// Characters of a string, and entries of a table, that a description shows.
 const SHOWN_CHARACTERS: usize = 60;
@@ -82,23 +82,23 @@ pub(super) fn from_lua(value: Val<'_>) -> Result<Value, String> {
 }
 
 fn convert(value: Val<'_>, depth: usize, size: &mut usize) -> Result<Value, String> {
-    *size += 1;
+    *size += if let Val::Text(bytes) = value { 1 + bytes.len() } else { 1 };
     if depth > DEEPEST_SETTING || *size > LARGEST_SETTING {
-        return Err(format!("hold at most {LARGEST_SETTING} values, nested {DEEPEST_SETTING} deep"));
+        return Err(format!("hold at most {LARGEST_SETTING} values and bytes of text, nested {DEEPEST_SETTING} deep"));
     }
     match value {
         Val::Bool(flag) => Ok(Value::Bool(flag)),
         Val::Number(number) if number.is_finite() => Ok(Value::Number(number)),
         Val::Vector(vector) if vector.is_finite() => Ok(Value::Vector(vector)),
         Val::Number(_) | Val::Vector(_) => Err(format!("be finite, not {}", value.kind())),
-        Val::Text(bytes) if bytes.len() > LARGEST_SETTING => Err(format!("be at most {LARGEST_SETTING} bytes long")),
         Val::Text(bytes) => Ok(Value::Text(String::from_utf8_lossy(bytes).into_owned())),
         Val::Table(table) => {
             let (mut items, mut fields) = (BTreeMap::new(), BTreeMap::new());
             table.each(|key, item| {
+                *size += key.as_str().map_or(0, str::len);
                 let item = convert(item, depth + 1, size)?;
                 match (key.as_str(), key.as_number()) {
-                    (Some(name), _) if name.len() <= LARGEST_SETTING => fields.insert(name.to_owned(), item),
+                    (Some(name), _) => fields.insert(name.to_owned(), item),
                     (_, Some(index)) if index.fract() == 0.0 => items.insert(index as i64, item),
                     _ => return Err(format!("have names or 1, 2, 3… as keys, not {}", key.kind())),
                 };

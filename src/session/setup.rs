@@ -145,9 +145,15 @@ impl Setup {
         Some(std::mem::replace(&mut self.map, newest.clone()))
     }
 
+    /// False while `enemies.toml` has never been readable: every kind that it makes would be reported as missing.
+    pub fn knows_its_kinds(&self) -> bool {
+        self.enemies.newest.value.is_some() || self.enemies.running != EnemiesConfig::default()
+    }
+
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
         let parsing = [&self.game.newest.problems, &self.enemies.newest.problems, &self.newest_map.problems];
-        parsing.into_iter().chain([&self.settings_problems, &self.spawn_problems]).flatten()
+        let spawns = self.knows_its_kinds().then_some(&self.spawn_problems);
+        parsing.into_iter().chain([&self.settings_problems]).chain(spawns).flatten()
     }
 }
 

@@ -154,13 +154,14 @@ impl<'a> Suite<'a> {
         }
     }
 
-    /// The states and transitions that no test has reached so far, each with its place.
-    pub fn unreached(&self) -> Vec<String> {
+    /// The states and transitions that no test has reached so far, each with its place. Scripts that have not run
+    /// at all are listed only if `with_untouched`.
+    pub fn unreached(&self, with_untouched: bool) -> Vec<String> {
         let place = |file: &str, line: Option<u32>| line.map_or(file.to_owned(), |line| format!("{file}:{line}"));
         let mut lines = Vec::new();
         for Coverage { chart, states, rules } in self.reached.values() {
             if !states[0] {
-                lines.push(format!("{}: the whole behaviour", chart.file));
+                lines.extend(with_untouched.then(|| format!("{}: the whole behaviour", chart.file)));
                 continue;
             }
             let name = |state: usize| &chart.states[state].name;

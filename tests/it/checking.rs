@@ -89,7 +89,7 @@ fn each_test_has_a_fresh_scene_made_by_its_options() {
     );
     project.write("maps/wide.toml", "tiles = '@...........'");
     let output = project.run("test").expect(1, &["4 passed, 3 failed"]);
-    let draws: Vec<&str> = output.out.lines().filter(|line| line.contains("drew")).collect();
+    let draws: Vec<&str> = output.out.lines().filter(|line| line.contains(": drew")).collect();
     assert!(draws[0] == draws[1] && draws[1] != draws[2], "{draws:?}");
 }
 

@@ -38,3 +38,12 @@ fn completions_name_the_commands_and_flags() {
     }
     empty.run("completions dos").expect(2, &["bash"]);
 }
+
+#[test]
+fn what_is_missing_outside_a_project_says_where_it_was_looked_for() {
+    let nowhere = Project::with(&[]);
+    nowhere.run("sim crypt").expect(1, &["no map `crypt`", "built-in examples"]);
+    nowhere.run("test crypt").expect(1, &["built-in examples"]);
+    nowhere.run("chek").expect(1, &["did you mean `foesmith check`?"]);
+    assert!(!Project::new("return {}").run("sim crypt").err.contains("built-in"));
+}

@@ -35,7 +35,7 @@ pub(super) fn must_be(wanted: &str, value: Val<'_>) -> String {
 }
 
 #[cold]
-pub(super) fn wrong_argument(cx: &Cx<'_>, function: &Function, position: usize, given: usize, why: String) -> String {
+pub(super) fn wrong_argument(cx: &Cx<'_>, function: &Function, position: usize, why: String) -> String {
     let (name, first) = (function.params[position - 1].name, cx.stack.get(1));
     let is_library = first.as_table().is_some_and(|table| table.is_frozen() && table.metatable().is_some());
     let hint = match function.name.split_once(':') {
@@ -43,7 +43,11 @@ pub(super) fn wrong_argument(cx: &Cx<'_>, function: &Function, position: usize, 
             format!("; call it with a colon, as in `{owner}:{method}(…)`")
         }
         // With a dot, the first argument is taken for the agent and the others move up.
-        Some((owner, method)) if function.is_method() && position > given && cx.stack.agent(1) != cx.host.current => {
+        Some((owner, method))
+            if function.is_method()
+                && matches!(cx.stack.get(position), Val::Nil)
+                && cx.stack.agent(1) != cx.host.current =>
+        {
             format!("; if it was called with a dot, use a colon, as in `{owner}:{method}(…)`")
         }
         None if position == 1 && is_library => format!("; call it with a dot, as in `{}(…)`", function.name),

@@ -108,7 +108,7 @@ macro_rules! api {
                     let mut position = 0;
                     $(
                         position += 1;
-                        let $param = <$type>::read_at(cx, position).map_err(|why| wrong_argument(cx, &DECLARED, position, given, why))?;
+                        let $param = <$type>::read_at(cx, position).map_err(|why| wrong_argument(cx, &DECLARED, position, why))?;
                     )*
                     let results = body(cx $(, $param)*).map_err(|why| format!("{}: {why}", DECLARED.title()))?.give(cx);
                     if cx.host.watch.is_recording() {

@@ -62,7 +62,7 @@ fn markdown() -> String {
     out += "A wrong argument is an error that names the function, the argument and your line.\n\n";
     let titles = ["Agents"].into_iter().chain(GROUPS.iter().map(|group| group.title)).chain(["Tables"]);
     out += &titles.map(|title| format!("[{title}](#{})", title.to_lowercase())).collect::<Vec<_>>().join(" · ");
-    out += "\n\n## Agents\n\nThese fields are the engine's, and cannot be assigned. They hold their values from the tick's start, but `state`\nand `time_in_state` are live. Any other field is the agent's memory. A dead agent stays readable.\n\n";
+    out += "\n\n## Agents\n\nThese fields are the engine's, and cannot be assigned. They hold their values from the tick's start, but `state`\nand `time_in_state` are live. Any other field is the agent's memory. A dead agent stays readable, and its\nmemory writable.\n\n";
     table(&mut out, "Field", AGENT_FIELDS.iter().map(|field| (field.name, field.lua_type.to_owned(), field.doc)));
     for group in &GROUPS {
         out += &format!("## {}\n\n", group.title);

@@ -1,5 +1,6 @@
 //! Checks the table that a script returns, and turns it into a chart and the tables that the state machine runs.
 
+mod doubt;
 mod link;
 mod place;
 mod read;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use mlua::{Lua, Table, Value};
 
+use self::doubt::Doubt;
 pub(super) use self::place::Places;
 use super::chart::Chart;
 use super::host::Scope;
@@ -19,6 +21,7 @@ use crate::project::Entry;
 pub(super) struct Behaviour {
     pub chart: Arc<Chart>,
     pub defaults: Vec<Entry>,
+    pub doubts: Vec<Doubt>,
     /// It stands in for a script that has never loaded.
     pub missing: bool,
     /// What its agents allocate is counted under this.
@@ -51,6 +54,7 @@ pub(super) fn compile(
 
     let behaviour = Behaviour {
         defaults: draft.defaults,
+        doubts: draft.doubts,
         missing,
         memory_category,
         uses_shared: Cell::new(false),

@@ -2,6 +2,7 @@
 
 use mlua::{Lua, Table, Value};
 
+use super::doubt::Doubt;
 use super::place::{Place, Places};
 use super::schema::{BEHAVIOUR, STATE, TRANSITION};
 use crate::diagnostic::{Diagnostic, closest, suggest};
@@ -26,6 +27,7 @@ pub(super) struct Draft {
     pub states: Vec<Table>,
     pub rules: Vec<Table>,
     pub defaults: Vec<Entry>,
+    pub doubts: Vec<Doubt>,
 }
 
 struct Reader<'a, 'p, 'w> {
@@ -52,7 +54,7 @@ pub(super) fn read(
         ]);
     };
     let chart = Chart { script: script.to_owned(), file: places.file.into(), states: Vec::new(), rules: Vec::new() };
-    let draft = Draft { chart, states: Vec::new(), rules: Vec::new(), defaults: Vec::new() };
+    let draft = Draft { chart, states: Vec::new(), rules: Vec::new(), defaults: Vec::new(), doubts: Vec::new() };
     let mut reader = Reader { lua, scope, places, draft, problems: Vec::new() };
     reader.defaults(root);
     reader.memory(root);
@@ -246,6 +248,7 @@ impl Reader<'_, '_, '_> {
         if let Some(handlers) = self.table(table, "on", "{ NAME = function(self, event) … end }") {
             for (event, _) in self.named(&handlers, "`on`", "NAME = function(self, event) … end") {
                 self.function(&handlers, &event);
+                self.draft.doubts.extend(Doubt::about(&event, table, || self.places.of_key(&handlers, &event)));
             }
         }
         self.time(table, "min_time");
@@ -348,7 +351,12 @@ impl Reader<'_, '_, '_> {
     fn transition(&mut self, rule: Table, from: usize) {
         self.allow(&rule, "a transition", &[&TRANSITION]);
         self.typed(&rule, "reenter", "true or false", "true", Value::as_boolean);
-        let on = self.name(&rule, "on").map(|event| format!("on {event}"));
+        let on = self.name(&rule, "on").map(|event| {
+            self.draft
+                .doubts
+                .extend(Doubt::about(&event, &self.draft.states[from], || self.places.of_key(&rule, "on")));
+            format!("on {event}")
+        });
         let after = self.time(&rule, "after").map(|time| format!("after {time}"));
         let when = self.function(&rule, "when").map(|()| "when".to_owned());
         let label = [on, after, when].into_iter().flatten().reduce(|all, part| format!("{all}, {part}"));

@@ -111,6 +111,7 @@ impl Studio {
         if let Some(tick) = rerun.first_difference() {
             self.journal.tell(Tone::Bad, format!("This take plays differently here, from tick {tick} at the latest"));
         }
+        self.journal.tell(Tone::Plain, "This take plays with its own files. Any that you save replace them".to_owned());
         self.timeline.present.scene = rerun.into_scene();
         self.files.sources = self.timeline.present.scene.sources().clone();
     }

@@ -277,3 +277,11 @@ fn an_agent_is_whole_wherever_in_its_spawning_the_step_limit_strikes() {
         assert_eq!(rig.printed().len(), rig.scene.agents().count() - 2);
     });
 }
+
+#[test]
+fn a_setting_cannot_hold_megabytes_of_text() {
+    let foe = "return { defaults = { words = { 'a' } }, update = function(self)
+      self:set('words', table.create(1000, string.rep('x', 1000))) --!
+    end }";
+    Rig::new(foe).run(1).problem(FOE, &["set", "`value`", "10000"]);
+}

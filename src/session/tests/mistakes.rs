@@ -224,3 +224,23 @@ fn an_error_in_any_of_a_states_functions_leaves_the_others_running() {
         assert_eq!(rig.printed().len(), 5);
     });
 }
+
+#[test]
+fn an_event_that_will_never_come_is_a_warning_unless_a_script_sends_it() {
+    let rows = [
+        ("transitions = { { to = 'a', on = 'damage' } }", "damage", "`damaged`"),
+        ("on = { death = function() end }", "death", "`died`"),
+        ("transitions = { { to = 'a', on = 'done' } }", "done", "`run`"),
+    ];
+    each_row(rows, |(state, event, hint)| {
+        let mut rig = Rig::new(&format!("return {{ states = {{ a = {{\n{state} --!\n}} }} }}"));
+        rig.warning(FOE, &[event, hint]);
+        rig.save(OTHER, &updating(&format!("self:broadcast('{event}', 5)"))).assert_sound();
+    });
+}
+
+#[test]
+fn an_unreadable_enemies_file_is_one_error_and_not_one_for_each_kind_that_it_makes() {
+    let files = [(OTHER, "return {}"), (ENEMIES, "[foe]\nscript = 'other'\ncolor = ivory #!")];
+    Rig::with(&files).error(ENEMIES, &["in quotes"]);
+}

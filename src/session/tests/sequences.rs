@@ -94,8 +94,10 @@ fn done_reaches_only_the_state_whose_run_returned() {
               }},
             }} }} }}"
         ));
-        assert_eq!(rig.run(40).assert_sound().transitions(), [*expected]);
+        assert_eq!(rig.run(40).transitions(), [*expected]);
         assert!(rig.printed().is_empty(), "{:?}", rig.printed());
+        let warned: Vec<_> = rig.told().iter().map(|problem| (problem.is_error(), problem.line)).collect();
+        assert_eq!(warned, [(false, Some(1)), (false, Some(7))], "the two that wait with no run");
     });
 }
 
