@@ -187,7 +187,9 @@ fn keys_and_saves_change_the_picture() {
     xdotool("key Tab");
     window.wait_for("three hits", || window.texts().into_iter().find(|(_, text)| text.trim() == "25/100 hp"));
 
-    // A save shows even while paused.
+    // A save shows even while paused. The flash of a hit would stay too, and hide the colour.
+    window.wait_until_gone("−");
+    window.wait_for("the flash to fade", || window.agent(RED));
     xdotool("key p");
     assert_eq!(window.agent(GREEN), None);
     window.save("scripts/walker.lua", &WALKER.replace("#ff0000", "#00ff00"));
