@@ -1,5 +1,8 @@
 -- Scenario tests for the enemies of the lab. Run them with `foesmith test`.
 
+local testing = require("lib.testing")
+local first, reaches = testing.first, testing.reaches
+
 local HALL = [[
 ########################
 #......................#
@@ -10,14 +13,6 @@ local HALL = [[
 
 local function hall_with(kind, settings)
   return { tiles = HALL, legend = { e = kind }, set = settings and { [kind] = settings } }
-end
-
-local function first(kind)
-  return world.agents({ kind = kind })[1]
-end
-
-local function reaches(agent, state, seconds)
-  return wait_until(function() return agent.state == state end, seconds)
 end
 
 local function has_speed(agent, speed)

@@ -1,11 +1,13 @@
 -- Side views. Positions are the centres of cells in maps/platforms.toml.
 
+local testing = require("lib.testing")
+
 --- Removes every agent but the player and the one of this kind that is nearest to `pos`.
 ---@param kind string
----@param pos Vector
+---@param pos Vec
 ---@return Agent
 local function alone(kind, pos)
-  local kept = world.agents({ kind = kind })[1]
+  local kept = testing.first(kind)
   for _, agent in ipairs(world.agents({ kind = kind })) do
     if agent:distance_to(pos) < kept:distance_to(pos) then kept = agent end
   end
@@ -19,7 +21,7 @@ end
 ---@param state string
 ---@param seconds number
 local function enters(agent, state, seconds)
-  assert(wait_until(function() return agent.state == state end, seconds), agent.name .. " never entered " .. state)
+  assert(testing.reaches(agent, state, seconds), agent.name .. " never entered " .. state)
 end
 
 test("a sentry paces its ledge from end to end without falling off", { map = "platforms" }, function()
