@@ -5,6 +5,7 @@
 //! folder it runs on generated maps.
 
 use std::error::Error;
+use std::f64::consts::SQRT_2;
 use std::hint::black_box;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -34,48 +35,96 @@ fn main() -> Result<(), Box<dyn Error>> {
             generated_maps()
         }
     };
-    compare::<false>("Uniform ground, eight ways", &maps);
-    compare::<true>("With patches of cost 2, 3 and 5, eight ways", &maps.iter().map(with_costs).collect::<Vec<_>>());
+    compare_uniform(&maps);
+    compare_with_costs(&maps);
+    compare_one_tile(&maps);
     time_changes(&maps);
     Ok(())
 }
 
-/// A pathfinder remembers its scans until the grid changes. So each round starts with none, and the columns headed
-/// "afresh" drop them before every query, as a wall that changed each time would.
-fn compare<const COSTS: bool>(title: &str, maps: &[Map]) {
-    println!("\n{title}: mean µs a query");
-    println!("{:<16}{:>12}{:>12}{:>9}{:>12}{:>9}", "map", "pathfinding", "foesmith", "ratio", "afresh", "ratio");
-    let (mut pathfinder, other_grid) = (Pathfinder::default(), Grid::new(1, 1, |_| Terrain::FLOOR));
-    let mut products = [1.0; 2];
+/// A pathfinder remembers its scans until the grid changes. So each round starts with none, and the column headed
+/// "afresh" drops them before every query, as a wall that changed each time would.
+fn compare_uniform(maps: &[Map]) {
+    let mut table = Table::new("Uniform ground: times as fast as `pathfinding`", ["its µs", "foesmith", "afresh"]);
     for map in maps {
-        let rival = Rival::new(&map.grid);
-        let [mut theirs, mut ours, mut afresh] = [(); 3].map(|()| vec![Timed::default(); map.queries.len()]);
+        let (baseline, mut pathfinder) = (Baseline::new(&map.grid), Pathfinder::default());
+        let [mut theirs, mut ours, mut afresh] = [(); 3].map(|()| Times::new(map));
         for _ in 0..ROUNDS {
-            for (&(from, to, _), timed) in map.queries.iter().zip(&mut theirs) {
-                timed.run(|| rival.find::<COSTS>(from, to));
-            }
-            for (results, always_forget) in [(&mut ours, false), (&mut afresh, true)] {
-                for (index, (&(from, to, _), timed)) in map.queries.iter().zip(results).enumerate() {
-                    if always_forget || index == 0 {
-                        cost_of(&mut pathfinder, &other_grid, Cell::ZERO, Cell::ZERO);
-                    }
-                    timed.run(|| cost_of(&mut pathfinder, &map.grid, from, to));
-                }
+            theirs.run(map, |from, to| baseline.find::<false>(from, to));
+            forget_scans(&mut pathfinder);
+            ours.run(map, |from, to| cost_of(&mut pathfinder, &map.grid, from, to));
+            for (&(from, to, _), timed) in map.queries.iter().zip(&mut afresh.0) {
+                forget_scans(&mut pathfinder);
+                timed.run(|| cost_of(&mut pathfinder, &map.grid, from, to));
             }
         }
-        for (index, &(from, to, published)) in map.queries.iter().enumerate() {
-            let costs = [&theirs, &ours, &afresh].map(|results| results[index].cost);
-            let expected = published.unwrap_or(costs[0]);
-            let agree = costs.iter().all(|cost| (cost - expected).abs() < 0.01);
-            assert!(agree, "{}: {from} to {to} costs {costs:?}, not {expected}", map.name);
-        }
-        let [theirs, ours, afresh] = [theirs, ours, afresh].map(|results| mean_micros(&results));
-        let ratios = [theirs / ours, theirs / afresh];
-        println!("{:<16}{theirs:>12.1}{ours:>12.1}{:>8.1}x{afresh:>12.1}{:>8.1}x", map.name, ratios[0], ratios[1]);
-        products = [products[0] * ratios[0], products[1] * ratios[1]];
+        let published = map.queries.iter().zip(theirs.costs()).map(|(query, found)| query.2.unwrap_or(found));
+        [&theirs, &ours, &afresh].iter().for_each(|times| times.check(map, published.clone(), 0.0));
+        table.row(map, theirs.mean(), [ours, afresh].map(|times| theirs.mean() / times.mean()));
     }
-    let [ours, afresh] = products.map(|product| product.powf(1.0 / maps.len() as f64));
-    println!("{:<40}{ours:>8.1}x{afresh:>20.1}x", "geometric mean");
+    table.finish();
+}
+
+/// Each round starts with a new grid and a new pathfinder, and the time to make them and their landmarks is counted.
+/// "prepared" is the same queries once more, and "afresh" has no landmarks, as on a map that keeps changing.
+fn compare_with_costs(maps: &[Map]) {
+    let title = "With patches of cost 2, 3 and 5: times as fast as `pathfinding`";
+    let mut table = Table::new(title, ["its µs", "foesmith", "prepared", "afresh"]);
+    for map in maps.iter().map(with_costs) {
+        let (baseline, mut building) = (Baseline::new(&map.grid), Timed::default());
+        let [mut theirs, mut ours, mut prepared, mut afresh] = [(); 4].map(|()| Times::new(&map));
+        for _ in 0..ROUNDS {
+            theirs.run(&map, |from, to| baseline.find::<true>(from, to));
+            let (mut grid, mut pathfinder) = (Grid::new(0, 0, |_| Terrain::FLOOR), Pathfinder::default());
+            building.run(|| {
+                grid = Grid::new(map.grid.width(), map.grid.height(), |cell| map.grid.terrain(cell));
+                0.0
+            });
+            ours.run(&map, |from, to| cost_of(&mut pathfinder, &grid, from, to));
+            prepared.run(&map, |from, to| cost_of(&mut pathfinder, &grid, from, to));
+            // A change to a wall's cost gives the grid a new revision and leaves every path as it was.
+            let mut wall = Terrain::WALL;
+            let first_wall =
+                (0..).map(|it| Cell::new(it % grid.width(), it / grid.width())).find(|&it| !grid.is_walkable(it));
+            afresh.run(&map, |from, to| {
+                wall.cost += 1.0;
+                grid.set(first_wall.unwrap_or_default(), wall);
+                cost_of(&mut pathfinder, &grid, from, to)
+            });
+        }
+        [&ours, &prepared, &afresh].iter().for_each(|times| times.check(&map, theirs.costs(), 0.0));
+        let means = [ours.mean() + building.micros() / QUERIES as f64, prepared.mean(), afresh.mean()];
+        table.row(&map, theirs.mean(), means.map(|mean| theirs.mean() / mean));
+    }
+    table.finish();
+}
+
+/// The tile is halfway along the path of the middle query, so that it is in the way.
+fn compare_one_tile(maps: &[Map]) {
+    let mut table =
+        Table::new("With one tile of another cost: times as long as with none", ["none, µs", "cost 3", "cost 0.5"]);
+    for map in maps {
+        let ((from, to, _), mut pathfinder) = (map.queries[QUERIES / 2], Pathfinder::default());
+        let cells = pathfinder.find(&map.grid, from, to, PathOptions::default()).expect("a path").cells;
+        let mut times = [(); 3].map(|()| Times::new(map));
+        for _ in 0..ROUNDS {
+            for (times, cost) in times.iter_mut().zip([1.0, 3.0, 0.5]) {
+                let (mut grid, mut terrain) = (map.grid.clone(), Terrain::FLOOR);
+                terrain.cost = cost;
+                grid.set(cells[cells.len() / 2], terrain);
+                forget_scans(&mut pathfinder);
+                times.run(map, |from, to| cost_of(&mut pathfinder, &grid, from, to));
+            }
+        }
+        let [none, slow, fast] = times;
+        [&slow, &fast].iter().for_each(|times| times.check(map, none.costs(), 2.0 * SQRT_2));
+        table.row(map, none.mean(), [slow, fast].map(|times| times.mean() / none.mean()));
+    }
+    table.finish();
+}
+
+fn forget_scans(pathfinder: &mut Pathfinder) {
+    cost_of(pathfinder, &Grid::new(1, 1, |_| Terrain::FLOOR), Cell::ZERO, Cell::ZERO);
 }
 
 fn cost_of(pathfinder: &mut Pathfinder, grid: &Grid, from: Cell, to: Cell) -> f64 {
@@ -96,10 +145,62 @@ impl Timed {
         let time = start.elapsed();
         self.best = Some(self.best.map_or(time, |best| best.min(time)));
     }
+
+    fn micros(&self) -> f64 {
+        self.best.unwrap_or_default().as_secs_f64() * 1e6
+    }
 }
 
-fn mean_micros(results: &[Timed]) -> f64 {
-    results.iter().filter_map(|timed| timed.best).sum::<Duration>().as_secs_f64() * 1e6 / results.len() as f64
+/// One for each query of a map.
+struct Times(Vec<Timed>);
+
+impl Times {
+    fn new(map: &Map) -> Self {
+        Self(vec![Timed::default(); map.queries.len()])
+    }
+
+    fn run(&mut self, map: &Map, mut find: impl FnMut(Cell, Cell) -> f64) {
+        map.queries.iter().zip(&mut self.0).for_each(|(&(from, to, _), timed)| timed.run(|| find(from, to)));
+    }
+
+    fn costs(&self) -> impl Iterator<Item = f64> + Clone {
+        self.0.iter().map(|timed| timed.cost)
+    }
+
+    fn check(&self, map: &Map, expected: impl Iterator<Item = f64>, tolerance: f64) {
+        for ((cost, expected), (from, to, _)) in self.costs().zip(expected).zip(&map.queries) {
+            assert!(
+                (cost - expected).abs() < tolerance + 0.01,
+                "{}: {from} to {to} costs {cost}, not {expected}",
+                map.name
+            );
+        }
+    }
+
+    /// Microseconds.
+    fn mean(&self) -> f64 {
+        self.0.iter().map(Timed::micros).sum::<f64>() / self.0.len() as f64
+    }
+}
+
+/// Prints a time and some ratios for each map, and keeps the ratios for their geometric means.
+struct Table(Vec<Vec<f64>>);
+
+impl Table {
+    fn new<const N: usize>(title: &str, columns: [&str; N]) -> Self {
+        println!("\n{title}\n{:<16}{}", "map", columns.map(|column| format!("{column:>12}")).concat());
+        Self(vec![Vec::new(); N - 1])
+    }
+
+    fn row<const N: usize>(&mut self, map: &Map, micros: f64, ratios: [f64; N]) {
+        println!("{:<16}{micros:>12.1}{}", map.name, ratios.map(|ratio| format!("{ratio:>11.2}x")).concat());
+        self.0.iter_mut().zip(ratios).for_each(|(column, ratio)| column.push(ratio));
+    }
+
+    fn finish(self) {
+        let means = self.0.iter().map(|column| libm::pow(column.iter().product(), 1.0 / column.len() as f64));
+        println!("{:<28}{}", "geometric mean", means.map(|mean| format!("{mean:>11.2}x")).collect::<String>());
+    }
 }
 
 /// All that a changed wall costs: the change, and the relabelling of regions that the next search does first.
@@ -115,19 +216,19 @@ fn time_changes(maps: &[Map]) {
                 cost_of(&mut pathfinder, &grid, from, from)
             });
         }
-        println!("{:<16}{:>12.1}", map.name, mean_micros(&[timed]));
+        println!("{:<16}{:>12.1}", map.name, timed.micros());
     }
 }
 
-/// The crate at its best: a node is one integer into a flat array with a border of walls, costs are integers, the
-/// heuristic is octile, and listing successors allocates nothing.
-struct Rival {
+/// The `pathfinding` crate at its best: a node is one integer into a flat array with a border of walls, costs are
+/// integers, the heuristic is octile, and listing successors allocates nothing.
+struct Baseline {
     /// 0 for a wall.
     costs: Vec<u8>,
     width: i32,
 }
 
-impl Rival {
+impl Baseline {
     /// Half of a straight and of a diagonal step. Their ratio is √2 to eight digits.
     const HALF_STEPS: (u32, u32) = (5_741, 8_119);
 

@@ -1,9 +1,14 @@
--- A melee attacker. It shows `cooldown`, and a gap between two distances that keeps it from dithering.
+-- A melee attacker. It shows `strike`, `cooldown`, and a gap between two distances that keeps it from dithering.
 
 ---@param self Agent
 ---@param distance number
 local function is_within(self, distance)
   return player.alive and self:distance_to(player) <= distance
+end
+
+---@param self Agent
+local function can_hit(self)
+  return is_within(self, self.cfg.reach) and not grid.raycast(self, player)
 end
 
 ---@type Behaviour
@@ -23,7 +28,7 @@ return {
       color = "#f08a3c",
       update = function(self) self:move_to(player) end,
       transitions = {
-        { to = "attack", when = function(self) return is_within(self, self.cfg.reach) end },
+        { to = "attack", when = can_hit },
         { to = "idle", when = function(self) return not is_within(self, self.cfg.notice * self.cfg.lose_factor) end },
       },
     },
@@ -34,11 +39,12 @@ return {
       update = function(self)
         self:face(player)
         if self:cooldown("attack", self.cfg.attack_interval) then
-          player:damage(self.cfg.damage, self)
+          self:emit("swing") -- for a game of your own, to play a sound or an animation
+          self:strike({ range = self.cfg.reach, damage = self.cfg.damage })
         end
       end,
       transitions = {
-        { to = "chase", when = function(self) return not is_within(self, self.cfg.reach) end },
+        { to = "chase", when = function(self) return not can_hit(self) end },
       },
     },
   },

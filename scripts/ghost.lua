@@ -9,7 +9,7 @@ local AIMS = {
   ahead = function(self) return player.pos + player.facing * self.cfg.lead end,
   -- The far side of the player from its partner, to close a trap.
   pincer = function(self)
-    local partner = player:nearby(grid.width + grid.height, { kind = self.cfg.partner })[1] or self
+    local partner = player:nearest({ kind = self.cfg.partner }) or self
     return player.pos + (player.pos - partner.pos)
   end,
   shy = function(self) return self:distance_to(player) > self.cfg.shyness and player.pos or self.cfg.corner end,

@@ -150,7 +150,6 @@ return {
         shielded = {
           color = "#56c8d8",
           enter = function(self)
-            self:set("damage_scale", 0)
             for index = 1, self.cfg.wisps do
               local memory = { master = self, angle = 360 * index / self.cfg.wisps }
               self.wisps[index] = world.spawn("wisp", self.pos, { memory = memory })
@@ -161,7 +160,7 @@ return {
             draw.hud("Shielded: shoot the wisps!")
             approach(self)
           end,
-          exit = function(self) self:set("damage_scale", nil) end,
+          before_damage = function() return 0 end,
           transitions = { { to = "exposed", when = has_no_wisps } },
         },
 

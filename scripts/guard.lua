@@ -22,6 +22,7 @@ return {
 
     chase = {
       color = "#e5534b",
+      enter = function(self) self:emit("alert") end,
       update = function(self)
         self:move_to(player, self.cfg.chase_speed)
         self:face(player)

@@ -4,7 +4,7 @@
 ---@param self Agent
 ---@return Agent?
 local function nearest_bird(self)
-  return self:nearby(self.cfg.sight, { kind = self.cfg.prey, visible = true, limit = 1 })[1]
+  return self:nearest({ kind = self.cfg.prey, visible = true })
 end
 
 ---@type Behaviour

@@ -4,8 +4,8 @@
 ---@type Behaviour
 return {
   defaults = {
-    pellet = "o", power_pellet = "O",
-    color = "#ffd9a0", team = "none", speed = 0, sight = 0, radius = 0.2, solid = false, hittable = false,
+    pellet = "o", power_pellet = "O", pellet_color = "#ffd9a0",
+    team = "none", color = "transparent", speed = 0, sight = 0, radius = 0.2, solid = false, hittable = false,
   },
 
   update = function(self)
@@ -16,11 +16,11 @@ return {
 
     local pellets, power_pellets = grid.find(self.cfg.pellet), grid.find(self.cfg.power_pellet)
     for _, pos in ipairs(pellets) do
-      draw.rect(pos - vec(0.08, 0.08), vec(0.16, 0.16), self.cfg.color)
+      draw.rect(pos - vec(0.08, 0.08), vec(0.16, 0.16), self.cfg.pellet_color)
     end
     for _, pos in ipairs(power_pellets) do
-      draw.rect(pos - vec(0.15, 0.15), vec(0.3, 0.3), self.cfg.color)
-      draw.circle(pos, 0.35 + 0.05 * math.sin(6 * world.time), self.cfg.color)
+      draw.rect(pos - vec(0.15, 0.15), vec(0.3, 0.3), self.cfg.pellet_color)
+      draw.circle(pos, 0.35 + 0.05 * math.sin(6 * world.time), self.cfg.pellet_color)
     end
 
     local left = #pellets + #power_pellets

@@ -1,5 +1,6 @@
 -- Keeps the score of a map: it shows the goal, counts the player's lives, and says when the round is won or lost.
--- It teaches that the rules of a game can be an agent too. Others end the round by broadcasting "won" or "lost".
+-- It teaches that the rules of a game can be an agent too, and `world.finish`, which gives a sweep its results.
+-- Others end the round by broadcasting "won" or "lost".
 
 ---@param self Agent
 local function has_run_out_of_lives(self)
@@ -13,12 +14,13 @@ local function has_cleared_the_map(self)
 end
 
 ---@param text string
----@param color string
 ---@return State
-local function ending(text, color)
+local function ending(text)
   return {
-    color = color,
-    enter = function(self) self.ended_at = world.time end,
+    enter = function(self)
+      self.ended_at = world.time
+      world.finish({ won = self.state == "won", lives_lost = self.deaths })
+    end,
     update = function(self) draw.hud(string.format(text, self.ended_at) .. " Press R to play again.") end,
   }
 end
@@ -30,14 +32,13 @@ return {
     lives = 3, -- 0 is no limit.
     fight = false, -- Whether defeating every enemy wins.
     clear_delay = 0.5,
-    team = "none", speed = 0, sight = 0, radius = 0.2, solid = false, hittable = false,
+    team = "none", color = "transparent", speed = 0, sight = 0, radius = 0.2, solid = false, hittable = false,
   },
   memory = { deaths = 0, enemy_seen_at = 0 },
   initial = "playing",
 
   states = {
     playing = {
-      color = "#8a93a6",
       update = function(self)
         for _, line in ipairs(self.cfg.goal) do
           draw.hud(line)
@@ -63,7 +64,7 @@ return {
       },
     },
 
-    won = ending("You won, in %.1f seconds!", "#5fb878"),
-    lost = ending("You lost, after %.1f seconds.", "#e5534b"),
+    won = ending("You won, in %.1f seconds!"),
+    lost = ending("You lost, after %.1f seconds."),
   },
 }

@@ -48,6 +48,13 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
+    /// Its severity, its place and text, and any traceback.
+    pub(crate) fn for_terminal(&self) -> String {
+        let traceback: String =
+            self.traceback.iter().flat_map(|text| text.lines()).map(|line| format!("\n    {line}")).collect();
+        format!("{}: {self}{traceback}", if self.is_error() { "error" } else { "warning" })
+    }
+
     /// The message and the hint, without the place.
     pub(crate) fn text(&self) -> String {
         match &self.hint {
@@ -59,29 +66,31 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}:{line}: {}", self.file, self.text()),
-            None => write!(f, "{}: {}", self.file, self.text()),
-        }
+        write!(f, "{}: {}", place(&self.file, self.line), self.text())
     }
 }
 
 impl std::error::Error for Diagnostic {}
 
+/// `file:line`, or the file alone.
+pub(crate) fn place(file: &str, line: Option<u32>) -> String {
+    line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}"))
+}
+
 /// No real name is this long, and comparing costs the product of the lengths.
-const LONGEST_NAME: usize = 80;
-const MOST_CHOICES_LISTED: usize = 16;
+const MAX_NAME_LENGTH: usize = 80;
+const MAX_CHOICES_LISTED: usize = 16;
 
 /// The known name that `typed` is most likely a misspelling of, or short for.
 pub(crate) fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
-    if typed.len() > LONGEST_NAME {
+    if typed.len() > MAX_NAME_LENGTH {
         return None;
     }
     let typed = typed.to_lowercase();
     let allowed = (typed.chars().count() + 1) / 3;
     known
         .into_iter()
-        .filter(|name| name.as_ref().len() <= LONGEST_NAME)
+        .filter(|name| name.as_ref().len() <= MAX_NAME_LENGTH)
         .map(|name| (name.as_ref().to_lowercase(), name.as_ref().to_owned()))
         .map(|(lower, name)| (strsim::osa_distance(&typed, &lower), lower, name))
         .filter(|(distance, lower, _)| {
@@ -99,11 +108,11 @@ pub(crate) fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item 
     }
     known.sort();
     known.dedup();
-    let listed: Vec<String> = known.iter().take(MOST_CHOICES_LISTED).map(|name| format!("`{name}`")).collect();
+    let listed: Vec<String> = known.iter().take(MAX_CHOICES_LISTED).map(|name| format!("`{name}`")).collect();
     match known.len() {
         0 => "none is defined yet".to_owned(),
-        1..=MOST_CHOICES_LISTED => format!("try {}", listed.join(", ")),
-        all => format!("try {} or one of {} more", listed.join(", "), all - MOST_CHOICES_LISTED),
+        1..=MAX_CHOICES_LISTED => format!("try {}", listed.join(", ")),
+        all => format!("try {} or one of {} more", listed.join(", "), all - MAX_CHOICES_LISTED),
     }
 }
 

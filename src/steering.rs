@@ -12,10 +12,11 @@
 
 use glam::{DVec2, Vec2};
 
-use crate::nav::{Grid, raycast};
+use crate::nav::{Grid, body_blocker};
+use crate::trig;
 
 /// The furthest ahead that another's movement is predicted, in seconds.
-const LONGEST_PREDICTION: f32 = 2.0;
+const MAX_PREDICTION: f32 = 2.0;
 /// How far a wanderer's heading drifts in a second, as a standard deviation in radians.
 const WANDER_DRIFT: f32 = 1.0;
 /// How far ahead walls are felt for, in seconds of travel.
@@ -70,7 +71,7 @@ pub fn pursue(pos: Vec2, target: Vec2, target_vel: Vec2, speed: f32) -> Vec2 {
     let receding = gap.dot(target_vel);
     let root = (receding * receding + (speed * speed - target_vel.length_squared()) * gap.length_squared()).sqrt();
     let seconds = if root > receding { gap.length_squared() / (root - receding) } else { gap.length() / speed.abs() };
-    seek(pos, target + target_vel * seconds.min(LONGEST_PREDICTION), speed)
+    seek(pos, target + target_vel * seconds.min(MAX_PREDICTION), speed)
 }
 
 /// Away from where a moving threat is about to be.
@@ -84,7 +85,7 @@ pub fn pursue(pos: Vec2, target: Vec2, target_vel: Vec2, speed: f32) -> Vec2 {
 pub fn evade(pos: Vec2, threat: Vec2, threat_vel: Vec2, speed: f32) -> Vec2 {
     // Counting both speeds keeps the prediction short of `pos`: fleeing a point beyond it would run at the threat.
     let seconds = pos.distance(threat) / (speed.abs() + threat_vel.length());
-    flee(pos, threat + threat_vel * seconds.min(LONGEST_PREDICTION), speed)
+    flee(pos, threat + threat_vel * seconds.min(MAX_PREDICTION), speed)
 }
 
 /// A drifting course. Keep `heading` (in radians) between calls, and give a fresh `random` from -1 to 1 each time.
@@ -100,7 +101,7 @@ pub fn wander(heading: &mut f32, random: f32, dt: f32, speed: f32) -> Vec2 {
     // A random walk spreads with the root of time, and `random` has a variance of a third.
     let turned = *heading + random * WANDER_DRIFT * (3.0 * dt).sqrt();
     *heading = if turned.is_finite() { turned % std::f32::consts::TAU } else { 0.0 };
-    scaled(Vec2::from_angle(*heading).as_dvec2(), speed)
+    scaled(trig::direction(*heading).as_dvec2(), speed)
 }
 
 /// A push off the walls that lie ahead of a body moving at `vel`: zero in the open, and up to `speed` on touching.
@@ -116,7 +117,7 @@ pub fn avoid_walls(grid: &Grid, pos: Vec2, vel: Vec2, radius: f32, speed: f32) -
     let Some(ahead) = vel.try_normalize() else { return Vec2::ZERO };
     let reach = WALL_MARGIN + vel.length() * LOOK_AHEAD;
     let feel = |direction: Vec2, reach: f32| {
-        let Some(hit) = raycast(grid, pos, pos + direction * (radius + reach)) else { return Vec2::ZERO };
+        let Some(hit) = body_blocker(grid, pos, pos + direction * (radius + reach)) else { return Vec2::ZERO };
         let from_center = hit.point - crate::nav::center_of(hit.cell);
         let sideways = from_center.x.abs() > from_center.y.abs();
         let normal = from_center.signum() * if sideways { Vec2::X } else { Vec2::Y };
@@ -124,12 +125,13 @@ pub fn avoid_walls(grid: &Grid, pos: Vec2, vel: Vec2, radius: f32, speed: f32) -
     };
     let front = feel(ahead, reach);
     let [left, right] =
-        [-FEELER_ANGLE, FEELER_ANGLE].map(|angle| feel(Vec2::from_angle(angle).rotate(ahead), reach * 0.7));
+        [-FEELER_ANGLE, FEELER_ANGLE].map(|angle| feel(trig::direction(angle).rotate(ahead), reach * 0.7));
     let mut push = front + left + right;
     if front != Vec2::ZERO {
         // Met squarely, a wall or a corner would only brake the body, so it is also turned to the side with more room.
         let room = |side: Vec2| {
-            raycast(grid, pos, pos + side * (radius + reach) * 2.0).map_or(f32::INFINITY, |hit| pos.distance(hit.point))
+            body_blocker(grid, pos, pos + side * (radius + reach) * 2.0)
+                .map_or(f32::INFINITY, |hit| pos.distance(hit.point))
         };
         let leaning = if push.dot(ahead.perp()) < 0.0 { -ahead.perp() } else { ahead.perp() };
         let side = if room(-leaning) > room(leaning) { -leaning } else { leaning };

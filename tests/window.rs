@@ -4,6 +4,7 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -60,6 +61,10 @@ struct Window {
 
 impl Window {
     fn open() -> Self {
+        Self::at_scale("1")
+    }
+
+    fn at_scale(scale: &str) -> Self {
         let root = TempDir::new().unwrap();
         let files = [
             ("config/game.toml", GAME),
@@ -72,15 +77,33 @@ impl Window {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        let mut command = Command::new(env!("CARGO_BIN_EXE_foesmith"));
-        command.current_dir(root.path()).env("FOESMITH_SCREEN_TEXT", root.path().join("screen.txt"));
-        let process = command.env("WINIT_X11_SCALE_FACTOR", "1").env_remove("WAYLAND_DISPLAY").spawn().unwrap();
-        let mut window = Self { process, id: String::new(), root };
-        window.find("all controls");
-        let found = run("xdotool", &["search", "--sync", "--onlyvisible", "--pid", &window.process.id().to_string()]);
-        window.id = String::from_utf8(found).unwrap().trim().to_owned();
-        xdotool(&format!("windowfocus --sync {}", window.id));
+        let mut window = Self { process: start(&root, scale, &[]), id: String::new(), root };
+        window.focus();
         window
+    }
+
+    /// Waits for the program to end by itself, and starts it again with these arguments.
+    fn reopen(&mut self, arguments: &[&str]) {
+        let deadline = Instant::now() + PATIENCE;
+        while self.process.try_wait().unwrap().is_none() {
+            assert!(Instant::now() < deadline, "it never quit; the window says {:?}", self.texts());
+            sleep(Duration::from_millis(50));
+        }
+        assert!(self.process.wait().unwrap().success());
+        fs::remove_file(self.root.path().join("screen.txt")).unwrap();
+        self.process = start(&self.root, "1", arguments);
+        self.focus();
+    }
+
+    fn focus(&mut self) {
+        self.find("all controls");
+        let found = run("xdotool", &["search", "--sync", "--onlyvisible", "--pid", &self.process.id().to_string()]);
+        self.id = String::from_utf8(found).unwrap().trim().to_owned();
+        xdotool(&format!("windowfocus --sync {}", self.id));
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.root.path().join(file)).unwrap_or_default()
     }
 
     fn save(&self, file: &str, text: &str) {
@@ -104,7 +127,7 @@ impl Window {
             if let Some(found) = probe() {
                 return found;
             }
-            assert!(Instant::now() < deadline, "never saw {what}; the window says {:#?}", self.texts());
+            assert!(Instant::now() < deadline, "never saw {what}; the window says {:?}", self.texts());
             sleep(Duration::from_millis(50));
         }
     }
@@ -135,6 +158,21 @@ impl Window {
         xdotool("click 1");
     }
 
+    /// Moves the pointer until the window says that it is over this cell, and returns what terrain it names.
+    #[track_caller]
+    fn point_at_cell(&self, cell: Point) -> String {
+        // A map of 24 × 16 cells is fitted to the stage at 25 pixels a cell.
+        self.point_at((22 + cell.0 * 25 + 12, 99 + cell.1 * 25 + 12));
+        let start = format!("[{}, {}]  ", cell.0, cell.1);
+        self.wait_for(&start, || self.texts().iter().find_map(|(_, text)| Some(text.strip_prefix(&start)?.to_owned())))
+    }
+
+    #[track_caller]
+    fn click_cell(&self, cell: Point) {
+        self.point_at_cell(cell);
+        xdotool("click 1");
+    }
+
     /// The pixels of the map whose red, green and blue pass the test.
     fn pixels(&self, test: impl Fn([u8; 3]) -> bool) -> Vec<Point> {
         let bytes = run("import", &["-silent", "-window", &self.id, "-depth", "8", "rgb:-"]);
@@ -157,6 +195,14 @@ impl Drop for Window {
         self.process.kill().ok();
         self.process.wait().ok();
     }
+}
+
+fn start(root: &TempDir, scale: &str, arguments: &[&str]) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_foesmith"));
+    command.args(arguments).current_dir(root.path()).env("FOESMITH_SCREEN_TEXT", root.path().join("screen.txt"));
+    command.env("XDG_STATE_HOME", root.path().join("state")).env("XDG_CONFIG_HOME", root.path().join("own"));
+    command.env_remove("VISUAL").env_remove("EDITOR");
+    command.env("WINIT_X11_SCALE_FACTOR", scale).env_remove("WAYLAND_DISPLAY").spawn().unwrap()
 }
 
 fn run(program: &str, arguments: &[&str]) -> Vec<u8> {
@@ -199,9 +245,19 @@ fn keys_and_saves_change_the_picture() {
     window.save("scripts/walker.lua", "return {\n  this is not Lua\n}\n");
     window.find("scripts/walker.lua:2");
     window.find("this is not Lua");
+    window.find("The old version runs on");
+    window.click(window.find("Hide"));
+    window.wait_until_gone("this is not Lua");
+    window.click(window.find("1 problem"));
+    window.find("this is not Lua");
     window.save("scripts/walker.lua", WALKER);
     window.wait_until_gone("this is not Lua");
     window.wait_for("the walker turn red again", || window.agent(RED));
+
+    window.save("scripts/walker.lua", "return { update = function() draw.hud('Lives: 3') end }");
+    xdotool("key p");
+    window.click((STAGE[0].0 + 24, window.find("Lives: 3").1));
+    window.wait_until_gone("Lives: 3");
 }
 
 #[test]
@@ -231,7 +287,7 @@ fn an_agent_is_inspected_tuned_and_rewound() {
     window.wait_for("the slider at its end", || window.texts().into_iter().find(|(_, text)| text == "5"));
     xdotool("mouseup 1");
     window.click(window.find("Save 1"));
-    let saved = || fs::read_to_string(window.root.path().join("config/enemies.toml")).unwrap();
+    let saved = || window.read("config/enemies.toml");
     window.wait_for("the saved speed", || (saved() == ENEMIES.replace("1.5", "5")).then_some(()));
     window.wait_until_gone("not saved");
 
@@ -243,10 +299,10 @@ fn an_agent_is_inspected_tuned_and_rewound() {
     window.save("scripts/walker.lua", &WALKER.replace("vec(self.cfg.speed, 0)", "vec(0, -self.cfg.speed)"));
     window.find("first difference");
 
-    // The old trail is grey dashes to its right, and the new one a red line above it.
+    // The old trail is red dashes to its right, and the new one a red line above it.
     let old_trail = || {
-        let grey = window.pixels(|[red, _, blue]| red > 70 && blue >= red);
-        grey.iter().filter(|(x, y)| (start.0 + 60..start.0 + 140).contains(x) && y.abs_diff(start.1) <= 3).count()
+        let red = window.pixels(|[red, green, _]| red > 200 && green < 150);
+        red.iter().filter(|(x, y)| (start.0 + 60..start.0 + 140).contains(x) && y.abs_diff(start.1) <= 3).count()
     };
     let new_trail = || {
         let red = window.pixels(|[red, green, _]| red > 200 && green < 150);
@@ -257,6 +313,188 @@ fn an_agent_is_inspected_tuned_and_rewound() {
     window.click(window.find("Keep the new future"));
     window.wait_for("the walker at the top", || window.agent(RED).filter(|at| at.1 < start.1 - 120));
     assert_eq!(old_trail(), 0);
+}
+
+#[test]
+#[ignore = "needs an X display"]
+fn the_console_the_inspector_and_the_diagram_change_an_agent() {
+    let window = Window::open();
+    let health = |hp: &str| window.wait_for(hp, || window.texts().into_iter().find(|(_, text)| text.trim() == hp)).0;
+    xdotool("key p key Tab key grave");
+    window.find("Enter runs");
+    xdotool("type self.mood=self.max_");
+    window.find("max_hp");
+    xdotool("key Tab");
+    window.find("self.mood=self.max_hp");
+    xdotool("key Return");
+    window.find("> self.mood=self.max_hp");
+    xdotool("type self.mood+1");
+    window.find("self.mood+1");
+    xdotool("key shift+Return");
+    window.find("101");
+
+    window.click(window.find("Memory"));
+    window.find("mood");
+    let value = window.wait_for("its value", || window.texts().into_iter().find(|(_, text)| text == "100")).0;
+    window.click(value);
+    window.wait_until_gone("Enter runs");
+    xdotool("type 41");
+    window.find("41");
+    xdotool("key Return");
+    window.find("42");
+
+    let (x, y) = health("100/100 hp");
+    window.click((x - 100, y));
+    window.find("> self.hp = ");
+    window.wait_until_gone(" 100/100 hp");
+
+    window.point_at(window.wait_for("the state", || window.texts().into_iter().find(|(_, text)| text == "freeze")).0);
+    xdotool("click 3");
+    window.click(window.find("Go to this state"));
+    window.find("> self:change_state(\"freeze\")");
+    window.wait_for("the walker lose its red", || window.agent(RED).is_none().then_some(()));
+}
+
+#[test]
+#[ignore = "needs an X display"]
+fn a_link_asks_for_an_editor_once_and_opens_it_at_its_line() {
+    let window = Window::open();
+    let editor = window.root.path().join("kate");
+    fs::write(&editor, "#!/bin/sh\nprintf '%s\\n' \"$@\" >\"$0.txt\"\n").unwrap();
+    fs::set_permissions(&editor, fs::Permissions::from_mode(0o755)).unwrap();
+    let opens = |file: &str, line: u32| {
+        let expected = format!("--line\n{line}\n{}\n", window.root.path().join(file).display());
+        window.wait_for("the editor", || (window.read("kate.txt") == expected).then_some(()));
+    };
+    xdotool("key Tab");
+    window.find("self:distance_to(player) < self.cfg.alarm");
+    window.click(window.find("walker.lua:9"));
+    window.find("Your text editor");
+    xdotool(&format!("type {}", editor.display()));
+    window.find(&editor.display().to_string());
+    xdotool("key Return");
+    opens("scripts/walker.lua", 9);
+    window.wait_until_gone("Your text editor");
+    window.click(window.find("Settings"));
+    window.click(window.find("enemies.toml:2"));
+    opens("config/enemies.toml", 2);
+
+    let project = window.root.path().file_name().unwrap().to_string_lossy();
+    assert_eq!(run("xdotool", &["getwindowname", &window.id]), format!("room - {project} - foesmith\n").as_bytes());
+}
+
+/// Each step waits until the window shows the one before, so that no machine is too slow.
+#[test]
+#[ignore = "needs an X display"]
+fn a_level_is_drawn_saved_and_there_again_after_quitting() {
+    let mut window = Window::open();
+    window.click(window.find("room"));
+    window.click(window.find("New map"));
+    window.find("maps/NAME.toml");
+    xdotool("type cave");
+    window.find("maps/cave.toml");
+    xdotool("key Return");
+    window.find("24 × 16");
+    window.wait_until_gone("maps/cave.toml");
+
+    window.point_at_cell((8, 4));
+    xdotool("mousedown 1");
+    window.point_at_cell((8, 7));
+    // A key that comes in the same frame must not overtake the end of the stroke.
+    xdotool("mouseup 1 key 4");
+    window.find("[8, 7]  wall");
+    window.find("New enemy");
+    window.click_cell((12, 3));
+    window.find("×1");
+
+    xdotool("key 5");
+    window.find("None yet");
+    for (index, cell) in [(12, 3), (18, 3), (18, 9), (12, 9)].into_iter().enumerate() {
+        window.click_cell(cell);
+        window.find(&format!("Waypoint {0} of {0}", index + 1));
+    }
+    xdotool("key ctrl+z");
+    window.find("Waypoint 3 of 3");
+
+    // Quitting asks first. The S of Ctrl+S stays down for ten ticks, and is no step down.
+    xdotool("key ctrl+q");
+    window.find("Save before quitting?");
+    xdotool("key Escape");
+    window.wait_until_gone("Save before quitting?");
+    assert_eq!(window.read("maps/cave.toml"), "");
+    let player = || window.pixels(|[red, green, blue]| blue > 180 && red.max(green) < 40).first().copied();
+    let start = window.wait_for("the player", player);
+    xdotool("keydown ctrl keydown s");
+    window.wait_until_gone("Save edits");
+    let clock = || {
+        window
+            .texts()
+            .into_iter()
+            .find(|(_, text)| text.starts_with(char::is_numeric) && text.contains(':') && text.contains('.'))
+    };
+    for _ in 0..10 {
+        let before = clock();
+        window.wait_for("another tick", || (clock() != before).then_some(()));
+    }
+    xdotool("keyup s keyup ctrl");
+    assert_eq!(player(), Some(start));
+
+    let saved = window.read("maps/cave.toml");
+    let rows: Vec<&str> = saved.lines().skip(1).take(16).collect();
+    assert_eq!(rows.iter().map(|row| &row[8..9]).collect::<String>(), "#...####.......#");
+    let rest = "[routes]\nroute1 = [[12, 3], [18, 3], [18, 9]]\n\n\
+        [[spawn]]\nkind = \"walker\"\nat = [12, 3]\nroute = \"route1\"\n";
+    assert!(saved.ends_with(rest), "{saved}");
+
+    xdotool("key ctrl+q");
+    window.reopen(&["cave"]);
+    assert_eq!([(8, 5), (9, 5)].map(|cell| window.point_at_cell(cell)), ["wall", "floor"]);
+    xdotool("key 4");
+    window.find("New enemy");
+    window.click_cell((12, 3));
+    window.find("walker at [12, 3]");
+    window.find("route1");
+}
+
+#[test]
+#[ignore = "needs an X display"]
+fn it_fits_the_monitor_at_a_large_scale_and_outlives_a_size_past_the_texture_limit() {
+    let window = Window::at_scale("2");
+    let size = || {
+        let geometry = String::from_utf8(run("xdotool", &["getwindowgeometry", &window.id])).unwrap();
+        let (width, height) = geometry.split_whitespace().last().unwrap().split_once('x').unwrap();
+        (width.parse::<usize>().unwrap(), height.parse::<usize>().unwrap())
+    };
+    let monitor = String::from_utf8(run("xdotool", &["getdisplaygeometry"])).unwrap();
+    let monitor: Vec<usize> = monitor.split_whitespace().map(|side| side.parse().unwrap()).collect();
+    window
+        .wait_for("it to fit", || Some(size()).filter(|&(width, height)| width <= monitor[0] && height <= monitor[1]));
+    window.wait_for("every tool, with room between them", || {
+        let xs = ["Select", "Paint", "Erase", "Drop", "Route", "Area", "Show", "Help"].map(|name| window.find(name).0);
+        (xs.windows(2).all(|pair| pair[0] + 50 < pair[1]) && xs[7] < size().0).then_some(())
+    });
+
+    xdotool(&format!("windowsize {} 9000 400", window.id));
+    window.wait_for("a frame at the limit", || (size().0 == 8_192 && window.find("Help").0 > 8_000).then_some(()));
+}
+
+#[test]
+#[ignore = "needs an X display"]
+fn a_killed_session_is_offered_to_the_next_and_a_closed_one_leaves_nothing() {
+    let mut window = Window::open();
+    let folder = window.root.path().join("state/foesmith/recovery");
+    let files = || folder.read_dir().unwrap().map(|file| file.unwrap().path());
+    window.wait_for("a recovery take", || files().find(|file| file.extension().is_some_and(|it| it == "take")));
+    window.process.kill().unwrap();
+    window.process.wait().unwrap();
+    fs::remove_file(window.root.path().join("screen.txt")).unwrap();
+    window.process = start(&window.root, "1", &[]);
+    window.focus();
+    window.click(window.find("Open its take"));
+    window.find("The past");
+    xdotool("key ctrl+q");
+    window.reopen(&[]);
+    assert!(!window.texts().iter().any(|(_, text)| text == "Open its take"));
 }
 
 #[test]

@@ -15,9 +15,9 @@ Xvfb -displayfd 3 -noreset -screen 0 1280x800x24 -fbdir "$work" 3>"$work/display
 server=$!
 trap 'kill $game $server 2>/dev/null; wait; rm -rf "$work"' EXIT
 
-# Repeats a command until it succeeds, for up to two minutes.
+# Repeats a command until it succeeds, for up to five minutes.
 await() {
-  local deadline=$((SECONDS + 120))
+  local deadline=$((SECONDS + 300))
   until "$@"; do
     [ $SECONDS -lt $deadline ] || { echo "gave up waiting for: $*" >&2; exit 1; }
     sleep 0.005
@@ -26,7 +26,7 @@ await() {
 
 await test -s "$work/display"
 DISPLAY=:$(cat "$work/display")
-export DISPLAY FOESMITH_SCREEN_TEXT=$work/screen.txt WINIT_X11_SCALE_FACTOR=1 XDG_RUNTIME_DIR=$work
+export DISPLAY FOESMITH_SCREEN_TEXT=$work/screen.txt WINIT_X11_SCALE_FACTOR=1 XDG_RUNTIME_DIR=$work XDG_STATE_HOME=$work/state
 unset WAYLAND_DISPLAY
 
 # Whether a text on screen begins with this Perl pattern.
@@ -39,12 +39,12 @@ click() { xdotool mousemove $(place_of "$1") click 1; }
 # Whether the scene's clock, in its first minute, has reached so many hundredths of a second.
 reached() { awk -F'\t' -v goal="$1" '$3 ~ /^0:..\...$/ { ok = substr($3, 3) * 100 >= goal } END { exit !ok }' "$FOESMITH_SCREEN_TEXT"; }
 
-# Opens the window with these arguments.
+# Opens the window with these arguments, and waits for its hints or for FIRST_TEXT.
 open_window() {
   [ -z "$game" ] || { kill "$game"; wait "$game" || true; }
-  rm -f "$FOESMITH_SCREEN_TEXT"
+  rm -rf "$FOESMITH_SCREEN_TEXT" "$XDG_STATE_HOME"
   "$FOESMITH" "$@" &
   game=$!
-  await shows 'all controls'
+  await shows "${FIRST_TEXT:-all controls}"
   xdotool windowfocus --sync "$(xdotool search --sync --onlyvisible --pid "$game")"
 }

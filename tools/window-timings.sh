@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the window's figures that docs/window.md gives. Run it on an idle machine.
+# Prints the window's figures that docs/performance.md gives. Run it on an idle machine.
 . "$(dirname "$0")/drive-window.sh"
 # Mesa's software driver then fills no pixels, which is the work that a graphics card would do.
 export LP_NO_RAST=true
@@ -33,15 +33,36 @@ echo "save to screen, playing: $(save_to_screen)"
 xdotool key p
 echo "save to screen, paused: $(save_to_screen)"
 
-# Selecting an agent at the end of a paused minute simulates all of that minute again.
-xdotool key r key equal key equal key equal
-await shows '1:0\d\.'
-xdotool key p
-sleep 1
-start=$(milliseconds)
-xdotool key Tab
-await shows 'cfg\.'
-echo "select after $(grep -oP '\t\K1:\d\d\.\d\d' "$FOESMITH_SCREEN_TEXT" | head -1) of lab: $(($(milliseconds) - start)) ms"
+# Prints how long it takes from this command until the text that is its first argument shows.
+time_until() {
+  local start
+  start=$(milliseconds)
+  "${@:2}"
+  await shows "$1"
+  echo "$(($(milliseconds) - start)) ms"
+}
+processor_time() { awk '{ print $14 + $15 }' "/proc/$game/stat"; }
+wait_until_idle() {
+  local before=-100
+  while (($(processor_time) - before > 20)); do before=$(processor_time) && sleep 1; done
+}
+set_speed() { sed -i "/^\[boid\]/,/^\[/ s/^speed = .*/speed = $1/" "$work/examples/config/enemies.toml" && await shows Trying; }
+
+start=$SECONDS
+FIRST_TEXT='Opening the take' open_window play --root "$work/examples" flock --ticks 36000
+await shows 'The past'
+echo "ten minutes of flock, simulated from the start: $((SECONDS - start)) s"
+start=$SECONDS
+xdotool key End
+wait_until_idle
+echo "three spares for its end, from nothing: $((SECONDS - start)) s"
+echo "from selecting an agent there to its reasons: $(time_until '\w+\.lua:\d' xdotool key Tab)"
+read -r x y < <(place_of '9:55$')
+echo "scrubbing back five seconds: $(time_until '9:5[45]\.' xdotool mousemove "$x" $((y + 16)) click 1)"
+for speed in 3 2 1; do
+  await hides Trying
+  echo "an edit there: $(time_until 'First differs' eval "set_speed $speed; await shows 'Trying the edit'")"
+done
 
 open_window --root "$work/examples" horde
 await reached 100

@@ -24,12 +24,14 @@ local Vec = {}
 ---@field fov number
 ---@field team string
 ---@field color string
+---@field sprite string
 ---@field solid boolean
 ---@field hittable boolean
 ---@field corpse number
 ---@field diagonal boolean
 ---@field jump_height number
 ---@field flying boolean
+---@field terrain table
 ---@field respawn number
 ---@field [string] any
 
@@ -53,11 +55,20 @@ local Vec = {}
 ---@field [string] any
 local Agent = {}
 
+---@class Hit
+---@field amount number In `before_damage` it is before `damage_scale`, and in an event after it
+---@field source Agent Who made it; nil if nobody did
+---@field pos Vec Where the shot was; for any other hit, where its victim was
+---@field direction Vec The way it travelled, a unit vector
+---@field [string] any
+
 ---@class Event
 ---@field name string What happened
 ---@field source Agent Who sent it, hurt the agent or made the noise; nil if nobody did
----@field amount number For `damaged`
----@field pos Vec For `noise`
+---@field amount number For `damaged` and `died`, which have all the fields of their hit
+---@field pos Vec For `noise`, a hit and a shot's `event`
+---@field ok boolean For `done`: false after a failure
+---@field target any In an entry of a `utility` list: the second result of its `score`
 ---@field [string] any
 
 ---@class Behaviour: State
@@ -66,15 +77,31 @@ local Agent = {}
 
 ---@class State
 ---@field enter? fun(self: Agent, event: Event) Runs on entering, with the event of an `on` transition
----@field update? fun(self: Agent, dt: number) Runs on every tick
+---@field update? fun(self: Agent, dt: number) Runs on every turn, with the seconds since the last
 ---@field exit? fun(self: Agent) Runs on leaving, at death and at despawn
----@field run? fun(self: Agent, event: Event) A sequence that may wait. When it returns, this state gets `done`
+---@field run? (fun(self: Agent, event: Event): ...) May wait. When it returns, this state gets `done`; false is a failure
+---@field before_damage? (fun(self: Agent, hit: Hit): number?) Runs for each hit before health changes. A number that it returns replaces the amount
 ---@field on? table<string, fun(self: Agent, event: Event)> Handlers, by the name of their event
 ---@field transitions? Transition[] In order of priority
 ---@field min_time? (number|string) Seconds, or a setting's name. Delays transitions without `on` that would leave
 ---@field color? string The colour of an agent in this state
 ---@field states? table<string, State> The states within it
 ---@field initial? string Which of those it starts in
+---@field selector? Entry[] In place of `states`: runs the first entry that is ready, and after a failure the next
+---@field sequence? Entry[] In place of `states`: runs its entries in turn, until one fails
+---@field utility? Entry[] In place of `states`: runs the ready entry with the highest `score`
+---@field random? Entry[] In place of `states`: runs one ready entry, drawn by `weight`
+---@field margin? (number|string) For `utility`: the share by which an entry must outscore the running one; 0.1
+---@field no_repeat? boolean For `random`: never the same entry twice running, while another is ready
+---@field interval? (number|string) Seconds, or a setting's name, between the agent's turns in this state
+
+---@class Entry: State
+---@field name string Its name as a state
+---@field when? (fun(self: Agent): any) It is ready only while this holds, and fails when that stops
+---@field cooldown? (number|string) Seconds, or a setting's name, for which it is not ready after being left
+---@field timeout? (number|string) Seconds, or a setting's name, after which it fails
+---@field score? (fun(self: Agent): ...) In `utility`: its worth, or nil for none. A second result is its `event.target`
+---@field weight? (number|string|fun(self: Agent): number?) In `random`: its share of the draws; 1
 
 ---@class Transition
 ---@field to string The state to go to
@@ -84,24 +111,40 @@ local Agent = {}
 ---@field reenter? boolean Take it even if its target is active
 
 ---@class Filter
----@field kind? string Only agents of this kind
----@field team? string Only agents of this team
+---@field kind? string|string[] Only agents of this kind, or of one of these
+---@field team? string|string[] Only agents of this team, or of one of these
+---@field hostile? boolean Only those of a team that is neither the caller's nor `"none"`, or with false only the others
+---@field area? string Only those in this area of the map
 ---@field alive? boolean True unless given; false finds corpses
 ---@field visible? boolean Only those that the caller can see, or with false those that it cannot
 ---@field limit? integer At most this many
 
+---@class StrikeOptions
+---@field range? number Tiles that the cone reaches from the striker's centre; 1.5
+---@field arc? number The cone's width in degrees; 90
+---@field size? Vec A box in place of the cone: `vec(length, width)`, forwards from the striker's centre
+---@field damage? number 10
+---@field data? table Fields for each hit
+
 ---@class ShotOptions
 ---@field speed? number Tiles a second; 12
 ---@field damage? number 10
----@field range? number Tiles that it flies; 30
+---@field range? number Tiles that it flies; 30, and with `gravity` its arc besides
 ---@field radius? number 0.12, and at most 8
 ---@field color? string The shooter's colour unless given
+---@field gravity? number|boolean Tiles a second squared, or true for the map's. It is lobbed so that its arc meets the target
+---@field homing? number Degrees a second that it can turn towards its target, if that is an agent
+---@field pierce? integer How many it passes through
+---@field splash? number The radius of a burst at each impact. Nobody is hit twice by one shot
+---@field data? table Fields for each hit, and for `event`
+---@field event? string An event for the shooter at each impact, with `pos`, and `target` if it met an agent
 
 ---@class PathOptions
 ---@field diagonal? boolean False allows only four ways; true unless the agent says otherwise
 ---@field radius? number Takes only gaps that fit a body this large
----@field max_nodes? integer Gives up after looking at this many cells
----@field agent? Agent Plans for this agent's body: its size, and in a side view its jumps
+---@field max_nodes? integer Gives up after expanding this many search nodes
+---@field agent? Agent Plans for this agent's body: its size, its terrain, and in a side view its jumps
+---@field blocked? (Agent|Vec)[] Plans as if the cells of these positions were walls
 
 ---@class SpawnOptions
 ---@field name? string Its kind and id unless given
@@ -114,10 +157,13 @@ local Agent = {}
 ---@field map? string A map's name; the project's own unless this or `tiles` is given
 ---@field tiles? string The rows of a map written in place
 ---@field legend? table<string, any> With `tiles`: its legend, as in `{ g = "guard" }`
+---@field areas? table<string, any> With `tiles`: its areas, as in `{ vault = { 1, 1, 3, 2 } }`
+---@field routes? table<string, any> With `tiles`: its routes, as in `{ rounds = { { 1, 1 }, { 8, 1 } } }`
 ---@field gravity? number With `tiles`: its gravity
+---@field take? string A take's path in the project, as in `"takes/lab-1.take"`. Its map, seed, `--set` and inputs play with today's files
 ---@field seed? integer The project's own unless given
 ---@field set? table<string, any> Settings, as in `{ guard = { speed = 4 } }` or `{ ["guard.speed"] = 4 }`
----@field timeout? number Seconds of game time that the test may take; 60
+---@field timeout? number Seconds of game time that the test may last, beyond its `take` if it has one; 60
 
 ---@type Agent
 player = nil
@@ -152,7 +198,7 @@ draw = {}
 ---@return any
 function require(name) end
 
---- In `run`: pauses the sequence, for at least one tick. Transitions and `update` go on meanwhile.
+--- In `run`: pauses it, for at least one tick. Transitions and `update` go on meanwhile.
 --- ```lua
 --- wait(0.5)
 --- ```
@@ -264,6 +310,22 @@ function Agent:time_since_seen(agent) end
 ---@return Agent[]
 function Agent:nearby(radius, filter) end
 
+--- Whether the agent's centre is in one of the map's areas. One that has left the world is in none.
+--- ```lua
+--- if player:in_area("vault") then self:move_to(player) end
+--- ```
+---@param name string
+---@return boolean
+function Agent:in_area(name) end
+
+--- The nearest other agent that passes the filter, at any distance and through walls, or nil.
+--- ```lua
+--- local foe = self:nearest({ hostile = true, visible = true })
+--- ```
+---@param filter Filter?
+---@return Agent?
+function Agent:nearest(filter) end
+
 --- Whether that state is active, at any depth.
 --- ```lua
 --- if self:in_state("chase") then draw.circle(self.pos, 1, "red") end
@@ -293,6 +355,13 @@ function Agent:move_to(target, speed) end
 ---@return boolean
 ---@return string?
 function Agent:walk_to(target, speed) end
+
+--- Tiles left on the way to the target of its `move_to`: 0 once there, and nil while it has no path.
+--- ```lua
+--- local is_nearly_there = (self:path_length() or math.huge) < 3
+--- ```
+---@return number?
+function Agent:path_length() end
 
 --- Runs for open ground away from the target, even past it if the other way is a dead end.
 --- ```lua
@@ -457,30 +526,6 @@ function steer.cohere(agent, radius, filter) end
 ---@param name string
 function Agent:change_state(name) end
 
---- Takes `amount` times its `damage_scale` from an agent's health, and sends it `damaged`. `source` defaults to
---- the caller.
---- ```lua
---- player:damage(10, self)
---- ```
----@param amount number
----@param source Agent?
-function Agent:damage(amount, source) end
-
---- Gives a living agent health, up to its `max_hp`.
---- ```lua
---- self:heal(5)
---- ```
----@param amount number
-function Agent:heal(amount) end
-
---- Fires a shot at where the target is now. It stops at solid tiles and spares the shooter's team.
---- ```lua
---- self:shoot(player, { speed = 9, damage = 15, color = "orange" })
---- ```
----@param target Agent|Vec
----@param options ShotOptions?
-function Agent:shoot(target, options) end
-
 --- True at most once in `seconds`, for each `name`.
 --- ```lua
 --- if self:cooldown("bite", 1) then player:damage(10) end
@@ -490,14 +535,17 @@ function Agent:shoot(target, options) end
 ---@return boolean
 function Agent:cooldown(name, seconds) end
 
---- Changes a setting for this agent alone; nil undoes the change.
+--- Changes a setting for this agent alone; nil undoes the change. With `seconds` it is undone after that long. A
+--- later call for the same key replaces it, with its time.
 --- ```lua
 --- self:set("speed", 6)
 --- self:set("color", nil)
+--- player:set("speed", 2, 1.5)
 --- ```
 ---@param key string
 ---@param value any
-function Agent:set(key, value) end
+---@param seconds number?
+function Agent:set(key, value, seconds) end
 
 --- Sends an event, which has `data`'s fields, `name`, and the caller as its `source`.
 --- ```lua
@@ -516,11 +564,66 @@ function Agent:send(name, data) end
 ---@param data table?
 function Agent:broadcast(name, radius, data) end
 
+--- Tells the outside, to play a sound or an animation: it is an `emit` line in the trace, and an event for a host.
+--- No script gets it. `data` holds plain values, and an agent in it becomes its id.
+--- ```lua
+--- self:emit("roar", { volume = 0.8, at = player })
+--- ```
+---@param name string
+---@param data table<string, any>?
+function Agent:emit(name, data) end
+
 --- Takes an agent out of the world, with no death and no corpse. Its exits run.
 --- ```lua
 --- self:despawn()
 --- ```
 function Agent:despawn() end
+
+--- Hits an agent: it loses `amount` times its `damage_scale`, and gets `damaged` with the fields of `data`.
+--- `source` defaults to the caller.
+--- ```lua
+--- player:damage(10, self, { element = "fire" })
+--- ```
+---@param amount number
+---@param source Agent?
+---@param data table?
+function Agent:damage(amount, source, data) end
+
+--- A melee attack along `facing`, or towards what `face` was given in this tick. It hits each agent whose body it
+--- touches, spares the striker's team and stops at solid tiles. It returns those that it hit, nearest first.
+--- ```lua
+--- for _, victim in ipairs(self:strike({ range = 2, arc = 120, damage = 15 })) do
+---   victim:push(self.facing * 8, 0.2)
+--- end
+--- ```
+---@param options StrikeOptions?
+---@return Agent[]
+function Agent:strike(options) end
+
+--- Fires a shot at where the target is now. It stops at solid tiles and spares the shooter's team.
+--- ```lua
+--- self:shoot(player, { speed = 9, damage = 15, color = "orange" })
+--- ```
+---@param target Agent|Vec
+---@param options ShotOptions?
+function Agent:shoot(target, options) end
+
+--- Gives a living agent health, up to its `max_hp`.
+--- ```lua
+--- self:heal(5)
+--- ```
+---@param amount number
+function Agent:heal(amount) end
+
+--- A corpse lives again with `hp`, or full health. It keeps its id and memory, and enters its first state. The
+--- result is false if the agent is alive or has left no corpse; see the setting `corpse`.
+--- ```lua
+--- local fallen = self:nearest({ team = self.team, alive = false })
+--- if fallen then fallen:revive(30) end
+--- ```
+---@param hp number?
+---@return boolean
+function Agent:revive(hp) end
 
 --- The cell that a position is in.
 --- ```lua
@@ -540,7 +643,7 @@ function grid.cell(pos) end
 ---@return Vec
 function grid.center(x, y) end
 
---- Whether the tile there is not solid.
+--- Whether the tile there is neither solid nor a pit.
 --- ```lua
 --- local is_clear = grid.walkable(self.pos + self.facing)
 --- ```
@@ -571,6 +674,16 @@ function grid.set(pos, symbol) end
 ---@param symbol string
 ---@return Vec[]
 function grid.find(symbol) end
+
+--- The top left corner and the size of one of the map's areas.
+--- ```lua
+--- local corner, size = grid.area("vault")
+--- self:move_to(corner + size / 2)
+--- ```
+---@param name string
+---@return Vec
+---@return Vec
+function grid.area(name) end
 
 --- Whether nothing opaque is between two points, at any distance. It is the same both ways.
 --- ```lua
@@ -605,6 +718,7 @@ function grid.raycast(a, b) end
 function grid.path(from, to, options) end
 
 --- The centre of a random cell within `radius` that can be reached from `pos`; `pos` itself if there is none.
+--- Give an agent as `pos` to use its terrain.
 --- ```lua
 --- self:walk_to(grid.random_point(self.home, 4))
 --- ```
@@ -615,6 +729,7 @@ function grid.random_point(pos, radius) end
 
 --- Of the cell centres within `radius` that can be reached from `pos`, the one that `score` rates highest, and its
 --- rating. A rating of nil rules a place out; if all are, the result is nil. The inspector draws the ratings.
+--- Give an agent as `pos` to use its terrain.
 --- ```lua
 --- local cover = grid.best(self.pos, 6, function(place)
 ---   if not grid.los(place, player.pos) then return -self:distance_to(place) end
@@ -644,6 +759,14 @@ function world.agents(filter) end
 ---@param source Agent?
 function world.noise(pos, radius, source) end
 
+--- Gives the run's results, which `sweep` and `tune` average. It ends their run, and that of `sim`, after this tick.
+--- The window shows them and plays on, and so does a test. Only the first call counts.
+--- ```lua
+--- world.finish({ won = true, health_left = player.hp })
+--- ```
+---@param results table<string, number|boolean>?
+function world.finish(results) end
+
 --- Makes an agent, which starts on the next tick. Its fields can be read, and its memory set, at once.
 --- ```lua
 --- local helper = world.spawn("guard", self.pos, { set = { speed = 5 }, memory = { leader = self } })
@@ -669,6 +792,40 @@ function input.down(key) end
 ---@param key Key
 ---@return boolean
 function input.pressed(key) end
+
+--- In a test: holds a key down from the next tick on.
+--- ```lua
+--- test("the player walks", function()
+---   input.press("right")
+---   assert(wait_until(function() return player.pos.x > player.home.x + 1 end, 1))
+--- end)
+--- ```
+---@param key Key
+function input.press(key) end
+
+--- In a test: lets go of a key that the test holds. Pressed and released in one turn, a key is a tap.
+--- ```lua
+--- test("a tap lasts one tick", function()
+---   input.press("n")
+---   input.release("n")
+---   wait(0)
+---   assert(input.pressed("n") and not input.down("n"))
+--- end)
+--- ```
+---@param key Key
+function input.release(key) end
+
+--- In a test: puts the pointer there from the next tick on.
+--- ```lua
+--- test("the player shoots at the pointer", function()
+---   local guard = world.agents({ kind = "guard" })[1]
+---   input.point_at(guard)
+---   input.press("mouse_right")
+---   assert(wait_until(function() return guard.hp < guard.max_hp end, 1))
+--- end)
+--- ```
+---@param pos Agent|Vec
+function input.point_at(pos) end
 
 --- A line.
 --- ```lua

@@ -71,6 +71,14 @@ test("a brute chases, strikes once a second, and loses interest", hall_with("bru
   assert(reaches(brute, "idle", 0.1))
 end)
 
+test("a brute cannot hit between two walls that meet at a corner", {
+  tiles = "e#\n#@",
+  legend = { e = "brute" },
+  set = { brute = { reach = 2 } },
+}, function()
+  assert(not reaches(first("brute"), "attack", 1) and player.hp == 100)
+end)
+
 test("each guard keeps to its own room", { map = "lab" }, function()
   local west, east = unpack(world.agents({ kind = "guard" }))
   assert(not wait_until(function() return west.pos.x > 9 or east.pos.x < 10 end, 20))

@@ -1,21 +1,22 @@
-use std::io::{self, Write};
-
-use super::{Outcome, counted, describe, passes_if};
+use super::failure::{CommandResult, passes_if};
+use super::terminal::{Printer, pluralize};
+use crate::diagnostic::Diagnostic;
 use crate::project::Folder;
-use crate::session;
+use crate::report;
 
-pub(super) fn run(folder: &Folder) -> Outcome {
+pub(super) fn run(folder: &Folder) -> CommandResult {
     let sources = folder.read();
-    let problems = session::check(&sources);
+    let problems = report::check(&sources, folder.root());
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     let place = if folder.root().is_some() { "" } else { " of the built-in examples" };
     let total = format!(
         "{}{place}: {}, {}",
-        counted(sources.paths().count(), "file"),
-        counted(errors, "error"),
-        counted(problems.len() - errors, "warning")
+        pluralize(sources.paths().count(), "file"),
+        pluralize(errors, "error"),
+        pluralize(problems.len() - errors, "warning")
     );
-    let written = problems.iter().map(describe).chain([total]).try_for_each(|line| writeln!(io::stdout(), "{line}"));
-    passes_if(problems.is_empty())?;
-    Ok(written?)
+    let mut printer = Printer::default();
+    problems.iter().map(Diagnostic::for_terminal).chain([total]).for_each(|line| printer.say(&line));
+    printer.finish()?;
+    passes_if(problems.is_empty())
 }

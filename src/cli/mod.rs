@@ -2,23 +2,34 @@
 
 mod check;
 mod completions;
+mod experiment;
+mod failure;
+mod import;
+mod jobs;
+mod map_or_command;
 mod new;
+mod output_files;
 mod path;
 mod play;
-mod recorder;
 mod replay;
+mod run_output;
+mod signals;
 mod sim;
+mod sweep;
+mod terminal;
 mod test;
+mod tune;
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::{panic, thread};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::diagnostic::Diagnostic;
+use self::failure::{CommandResult, Failure};
+use self::terminal::warn;
 use crate::project::{Folder, Override};
-use crate::session::Options;
+use crate::session::{Options, STACK_BYTES};
 
 /// A sandbox for enemy AI in 2D games. With no command, it plays.
 #[derive(Parser)]
@@ -43,10 +54,16 @@ enum Command {
     Check,
     /// Run the scenario tests in scripts/tests/
     Test(test::Test),
+    /// Run every combination of some settings on many seeds, and print the mean results
+    Sweep(sweep::Sweep),
+    /// Find the value of a setting at which a mean result meets a target
+    Tune(tune::Tune),
     /// Run a saved take again
     Replay(replay::Replay),
     /// Find a path, or check a Moving AI scenario file
     Path(path::FindPath),
+    /// Make a map from a Tiled or LDtk level, with rules for its walls and enemies
+    Import(import::Import),
     /// Write an editable copy of the examples
     New(new::New),
     /// Print a completion script for a shell
@@ -56,7 +73,7 @@ enum Command {
 /// What `play` and `sim` start with.
 #[derive(Args, Default, PartialEq)]
 struct SceneArgs {
-    /// A map's name, or the path of a .toml, .map or .tmx file [default: `map` in game.toml]
+    /// A map's name, or the path of a .toml, Tiled, LDtk or Moving AI file [default: `map` in game.toml]
     map: Option<String>,
     /// Start all chance from this number [default: `seed` in game.toml]
     #[arg(long, value_name = "N")]
@@ -68,85 +85,63 @@ struct SceneArgs {
 
 impl SceneArgs {
     fn into_options(self, folder: &mut Folder) -> Options {
-        Options { map: self.map.map(|map| folder.include_map(&map)), seed: self.seed, overrides: self.overrides }
-    }
-}
-
-/// Why a command ends with status 1.
-enum Failure {
-    /// It has said why.
-    Reported,
-    Message(String),
-    /// Whoever was reading the output has gone.
-    ClosedPipe,
-}
-
-type Outcome = Result<(), Failure>;
-
-impl From<Diagnostic> for Failure {
-    fn from(problem: Diagnostic) -> Self {
-        Self::Message(problem.to_string())
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Self::ClosedPipe
-        } else {
-            Self::Message(format!("cannot write: {error}"))
+        Options {
+            map: self.map.map(|map| folder.include_map(&map)),
+            seed: self.seed,
+            overrides: self.overrides,
+            ..Options::default()
         }
     }
 }
 
-fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Failure {
-    move |error| Failure::Message(format!("cannot write {}: {error}", path.display()))
+/// The `--root` that a command printed for the user needs, if the project is not in the current folder.
+fn root_if_elsewhere(folder: &Folder) -> Option<&Path> {
+    folder.root().filter(|root| !same_file::is_same_file(root, ".").unwrap_or(false))
 }
 
-/// For a map or test that is not there, which in a subfolder is because the project is not the one in use.
-fn not_found(folder: &Folder, message: impl std::fmt::Display) -> Failure {
-    let note = "\nnote: this folder is not a project, so the built-in examples were searched; --root DIR names one";
-    Failure::Message(format!("{message}{}", if folder.root().is_none() { note } else { "" }))
+fn run(CommandLine { root, command, play }: CommandLine) -> CommandResult {
+    if command.is_some() && play != play::Play::default() {
+        let message = "a map, --seed, --set, --ticks and --take go after the command";
+        CommandLine::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+    }
+    let folder = || Folder::open(root.as_deref());
+    let command = command.unwrap_or(Command::Play(play));
+    // A window must be on the main thread. Its scenes have a thread of their own.
+    let needs_main_thread = matches!(command, Command::Play(_));
+    let work = || match command {
+        Command::Play(play) => play.run(folder()?),
+        Command::Sim(sim) => sim.run(folder()?),
+        Command::Check => check::run(&folder()?),
+        Command::Test(test) => test.run(&folder()?),
+        Command::Sweep(sweep) => sweep.run(folder()?),
+        Command::Tune(tune) => tune.run(folder()?),
+        Command::Path(path) => path.run(folder()?),
+        Command::Import(import) => import.run(folder()?),
+        Command::Replay(replay) => replay.run(folder().ok()),
+        Command::New(new) => new.run(),
+        Command::Completions(completions) => completions.run(),
+    };
+    if needs_main_thread { work() } else { with_large_stack(work) }
 }
 
-fn passes_if(condition: bool) -> Outcome {
-    if condition { Ok(()) } else { Err(Failure::Reported) }
-}
-
-/// A problem as the terminal shows it: its severity, its place and text, and any traceback.
-fn describe(problem: &Diagnostic) -> String {
-    let traceback: String =
-        problem.traceback.iter().flat_map(|text| text.lines()).map(|line| format!("\n    {line}")).collect();
-    format!("{}: {problem}{traceback}", if problem.is_error() { "error" } else { "warning" })
-}
-
-/// Writes to standard error, which may be closed.
-fn warn(text: &str) {
-    writeln!(io::stderr(), "{text}").ok();
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+fn with_large_stack(work: impl FnOnce() -> CommandResult + Send) -> CommandResult {
+    thread::scope(|scope| {
+        let thread =
+            thread::Builder::new().name("command".to_owned()).stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread.map_err(|error| Failure::Message(format!("cannot start a thread: {error}")))?;
+        thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })
 }
 
 pub(crate) fn main() -> ExitCode {
-    let CommandLine { root, command, play } = CommandLine::parse();
-    if command.is_some() && play != play::Play::default() {
-        let message = "a map, --seed, --set and --take go after the command";
-        <CommandLine as clap::CommandFactory>::command()
-            .error(clap::error::ErrorKind::ArgumentConflict, message)
-            .exit();
-    }
-    let folder = || Folder::open(root.as_deref()).map_err(Failure::from);
-    let outcome = match command.unwrap_or(Command::Play(play)) {
-        Command::Play(play) => folder().and_then(|folder| play.run(folder)),
-        Command::Sim(sim) => folder().and_then(|folder| sim.run(folder)),
-        Command::Check => folder().and_then(|folder| check::run(&folder)),
-        Command::Test(test) => folder().and_then(|folder| test.run(&folder)),
-        Command::Path(path) => folder().and_then(|folder| path.run(folder)),
-        Command::Replay(replay) => replay.run(),
-        Command::New(new) => new.run(),
-        Command::Completions(completions) => completions.run(),
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let outcome = match map_or_command::map_to_play(&CommandLine::command(), &arguments) {
+        Some((play, folder)) => play.run(folder),
+        None => match CommandLine::try_parse_from(arguments) {
+            Ok(command_line) => run(command_line),
+            Err(mistake) if mistake.use_stderr() => mistake.exit(),
+            Err(help) => help.print().map_err(Failure::from),
+        },
     };
     match outcome {
         Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,

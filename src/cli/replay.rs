@@ -2,9 +2,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::recorder::{Recorder, TraceArgs};
-use super::{Outcome, counted};
+use super::failure::CommandResult;
+use super::output_files;
+use super::run_output::{RunOutput, TraceArgs};
+use super::terminal::pluralize;
 use crate::diagnostic::Diagnostic;
+use crate::project::Folder;
 use crate::session::{self, Take};
 
 #[derive(Args)]
@@ -16,27 +19,29 @@ pub(super) struct Replay {
 }
 
 impl Replay {
-    pub fn run(self) -> Outcome {
+    /// It reads nothing of a `project`, whose files are only kept from being overwritten.
+    pub fn run(self, project: Option<Folder>) -> CommandResult {
         let take = Take::load(&self.file)?;
-        let mut recorder = Recorder::new(self.trace, Some(take.ticks()))?;
+        let mut inputs = project.map(|folder| folder.files(&folder.read())).unwrap_or_default();
+        inputs.push(self.file.clone());
+        output_files::check(&[self.trace.output()], &inputs)?;
+        let mut output = RunOutput::new(self.trace, Some(take.ticks()))?;
         let mut replay = session::Replay::new(take);
         while replay.step_without_edits() {
-            recorder.tick(replay.scene_mut())?;
+            output.tick(replay.scene_mut())?;
         }
-        recorder.end(replay.scene_mut())?;
+        output.end(replay.scene_mut())?;
         if let Some(tick) = replay.first_difference() {
-            let problem = Diagnostic::error(
-                self.file.display().to_string(),
-                None,
-                format!("the replay first differs at tick {tick}"),
-            );
-            return Err(problem.with_hint("a run repeats on the release and platform that recorded it, if its scripts do; `foesmith test` finds those that do not").into());
+            let played = pluralize(replay.scene().tick() as usize, "tick");
+            let message = format!("all {played} were played, but the replay first differs at tick {tick}");
+            let problem = Diagnostic::error(self.file.display().to_string(), None, message);
+            return Err(problem.with_hint(replay.why_it_differs()).into());
         }
         let scene = replay.scene();
-        recorder.say(&format!(
+        output.say(&format!(
             "{}: {} as recorded, hash {:016x}",
             scene.map_name(),
-            counted(scene.tick() as usize, "tick"),
+            pluralize(scene.tick() as usize, "tick"),
             scene.hash()
         ))
     }

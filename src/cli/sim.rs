@@ -1,22 +1,23 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::recorder::{Recorder, TraceArgs};
-use super::{Outcome, SceneArgs, cannot_write, counted, not_found, passes_if};
+use super::failure::{CommandResult, Failure, cannot_write, find_map, passes_if};
+use super::run_output::{RunOutput, TraceArgs};
+use super::terminal::pluralize;
+use super::{SceneArgs, output_files, signals};
 use crate::diagnostic::Diagnostic;
-use crate::project::{Folder, Watcher};
-use crate::session::{Input, Picture, Scene, Take, Timing};
+use crate::project::{Folder, Watcher, write_file};
+use crate::report::Picture;
+use crate::session::{Input, Scene, Take, Timing};
 use crate::sim::{DT, TICKS_PER_SECOND, seconds};
 
 /// Ten seconds.
 const DEFAULT_TICKS: u32 = 10 * TICKS_PER_SECOND;
 /// The summary's timings are of the last this many ticks: an hour.
-const MOST_TIMINGS: usize = 3600 * TICKS_PER_SECOND as usize;
+const MAX_TIMINGS: usize = 3600 * TICKS_PER_SECOND as usize;
 
 #[derive(Args)]
 pub(super) struct Sim {
@@ -44,78 +45,77 @@ fn svg_file(name: &str) -> Result<PathBuf, &'static str> {
 }
 
 impl Sim {
-    pub fn run(self, mut folder: Folder) -> Outcome {
+    pub fn run(self, mut folder: Folder) -> CommandResult {
         let options = self.scene.into_options(&mut folder);
         let watcher = self.watch.then(|| folder.watch()).transpose()?;
         let sources = folder.read();
-        options
-            .map
-            .as_ref()
-            .map(|map| sources.find_map(map))
-            .transpose()
-            .map_err(|problem| not_found(&folder, problem))?;
-        if let Some(path) = &self.record {
-            Take::check_destination(path).map_err(cannot_write(path))?;
+        if let Some(map) = &options.map {
+            find_map(&folder, &sources, map)?;
         }
-        let ticks = self.ticks.unwrap_or(if self.watch { u32::MAX } else { DEFAULT_TICKS });
-        let mut recorder = Recorder::new(self.trace, (!self.watch).then_some(ticks))?;
+        let longest = if self.record.is_some() { Take::MAX_TICKS } else { u32::MAX };
+        let ticks = self.ticks.unwrap_or(if self.watch { longest } else { DEFAULT_TICKS });
+        if ticks > longest {
+            return Err(Failure::Message(format!("a take can be at most a day long; give --ticks {longest} or fewer")));
+        }
+        output_files::check(
+            &[self.trace.output(), ("--record", self.record.as_deref()), ("--picture", self.picture.as_deref())],
+            &folder.files(&sources),
+        )?;
+        let mut output = RunOutput::new(self.trace, (!self.watch).then_some(ticks))?;
+        signals::catch();
         let mut picture = self.picture.map(|path| (path, Picture::default()));
         let (mut scene, mut timings) = (Scene::start(sources, options), Vec::new());
-        let played = play(&mut scene, ticks, watcher, &mut recorder, |scene| {
-            match timings.get_mut((scene.tick() as usize - 1) % MOST_TIMINGS) {
+        let played = play(&mut scene, ticks, watcher, &mut output, |scene| {
+            match timings.get_mut((scene.tick() as usize - 1) % MAX_TIMINGS) {
                 Some(oldest) => *oldest = scene.timing(),
                 None => timings.push(scene.timing()),
             }
             picture.iter_mut().for_each(|(_, picture)| picture.observe(scene));
         });
 
-        // These are written even if the output failed: Ctrl-C also ends whatever it is piped to.
-        if let Some(path) = &self.record {
-            scene.take().save(path).map_err(cannot_write(path))?;
-        }
-        if let Some((path, picture)) = &picture {
-            std::fs::write(path, picture.to_svg(&scene)).map_err(cannot_write(path))?;
-        }
-        played?;
-        let text = summary(&scene, &recorder, &timings);
-        recorder.say(&text)?;
+        // Each is written even if another fails: Ctrl-C also ends whatever the output is piped to.
+        let ended = output.end(&mut scene);
+        let recorded = self.record.iter().try_for_each(|path| scene.take().save(path).map_err(cannot_write(path)));
+        let drawn = picture
+            .iter()
+            .try_for_each(|(path, picture)| write_file(path, picture.to_svg(&scene)).map_err(cannot_write(path)));
+        recorded.and(drawn).and(played).and(ended)?;
+        let text = summary(&scene, &output, &timings);
+        output.say(&text)?;
         if folder.root().is_none() {
-            recorder.say("These are the built-in examples. `foesmith new DIR` writes a copy that you can edit.")?;
+            output.say("These are the built-in examples. `foesmith new DIR` writes a copy that you can edit.")?;
         }
         // While watching, a mistake that was mended is no failure.
-        passes_if(if self.watch { !scene.problems().iter().any(Diagnostic::is_error) } else { recorder.errors == 0 })
+        passes_if(if self.watch { !scene.problems().iter().any(Diagnostic::is_error) } else { output.errors == 0 })
     }
 }
 
-/// Runs up to the tick `last`, or until Ctrl-C. With a watcher, it keeps to real time and applies saves.
+/// Runs up to the tick `last`, a signal or `world.finish`. With a watcher it is like the window: it keeps to real time,
+/// applies saves, and plays on after a finish.
 fn play(
     scene: &mut Scene,
     last: u32,
     mut watcher: Option<Watcher>,
-    recorder: &mut Recorder,
+    output: &mut RunOutput,
     mut after_tick: impl FnMut(&Scene),
-) -> Outcome {
-    recorder.events(scene)?;
-    // Ctrl-C ends the run properly, so that the trace, the take and the picture are whole.
-    let interrupted = Arc::new(AtomicBool::new(false));
-    let flag = interrupted.clone();
-    ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed)).ok();
+) -> CommandResult {
+    output.events(scene)?;
     let mut due = Instant::now();
-    while scene.tick() < last && !interrupted.load(Ordering::Relaxed) {
+    while scene.tick() < last && !signals::is_interrupted() && (watcher.is_some() || !output.has_finished) {
         if let Some(watcher) = &mut watcher {
-            recorder.flush()?;
+            output.flush()?;
             due = (due + Duration::from_secs_f32(DT)).max(Instant::now());
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
             watcher.changed().inspect(|sources| scene.reload(sources));
         }
         scene.step(&Input::default());
         after_tick(scene);
-        recorder.tick(scene)?;
+        output.tick(scene)?;
     }
-    recorder.end(scene)
+    Ok(())
 }
 
-fn summary(scene: &Scene, recorder: &Recorder, timings: &[Timing]) -> String {
+fn summary(scene: &Scene, output: &RunOutput, timings: &[Timing]) -> String {
     let mut states = BTreeMap::<&str, BTreeMap<&str, usize>>::new();
     for agent in scene.agents() {
         let state = if !agent.alive {
@@ -130,11 +130,11 @@ fn summary(scene: &Scene, recorder: &Recorder, timings: &[Timing]) -> String {
     let mut lines = vec![format!(
         "{}: {} ({:.1} s), {}, {}, {}, hash {:016x}",
         scene.map_name(),
-        counted(scene.tick() as usize, "tick"),
+        pluralize(scene.tick() as usize, "tick"),
         seconds(scene.tick()),
-        counted(scene.agents().count(), "agent"),
-        counted(recorder.transitions, "transition"),
-        counted(recorder.errors, "error"),
+        pluralize(scene.agents().count(), "agent"),
+        pluralize(output.transitions, "transition"),
+        pluralize(output.errors, "error"),
         scene.hash()
     )];
     for (kind, counts) in states {
@@ -146,9 +146,8 @@ fn summary(scene: &Scene, recorder: &Recorder, timings: &[Timing]) -> String {
         let mut row = |name: &str, part: fn(&Timing) -> Duration| {
             let mut sorted: Vec<Duration> = timings.iter().map(part).collect();
             sorted.sort_unstable();
-            let [median, worst] =
-                [50, 99].map(|percent| sorted[(sorted.len() - 1) * percent / 100].as_secs_f64() * 1e3);
-            lines.push(format!("  {name:<14}{median:>8.3}{worst:>18.3}"));
+            let [median, p99] = [50, 99].map(|percent| sorted[(sorted.len() - 1) * percent / 100].as_secs_f64() * 1e3);
+            lines.push(format!("  {name:<14}{median:>8.3}{p99:>18.3}"));
         };
         row("whole", |timing| timing.scripts + timing.navigation + timing.movement);
         row("scripts", |timing| timing.scripts);

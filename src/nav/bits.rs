@@ -1,4 +1,4 @@
-//! One bit a cell, laid out so that a stretch of a row is read with one load.
+//! A bit grid: one bit a cell, laid out so that a stretch of a row is read with one load.
 
 use glam::IVec2;
 
@@ -11,12 +11,12 @@ const WINDOW: usize = 57;
 
 /// Rows laid end to end. Each is a whole number of 64-bit words and ends in at least one clear bit.
 #[derive(Clone)]
-pub(super) struct Bits {
+pub(super) struct BitGrid {
     bytes: Vec<u8>,
     stride: usize,
 }
 
-impl Bits {
+impl BitGrid {
     /// All clear.
     pub fn new(width: i32, height: i32) -> Self {
         let stride = (width as usize + 1).next_multiple_of(64);
@@ -63,6 +63,13 @@ impl Bits {
             .all(|done| self.window(index + done).trailing_ones() as usize >= WINDOW.min(count - done))
     }
 
+    /// Whether `count` bits from `index` on are all clear.
+    pub fn none(&self, index: usize, count: usize) -> bool {
+        (0..count)
+            .step_by(WINDOW)
+            .all(|done| self.window(index + done).trailing_zeros() as usize >= WINDOW.min(count - done))
+    }
+
     /// The 64 bits from the start of a byte, between those of the rows before and after.
     #[inline(always)]
     pub fn three_rows(&self, byte: usize) -> [u64; 3] {
@@ -74,13 +81,34 @@ impl Bits {
             .map(|at| u64::from_le_bytes(bytes[first + at..first + at + 8].try_into().expect("eight bytes")))
     }
 
+    /// The 64 bits from the start of a byte.
     #[inline(always)]
-    fn load(&self, byte: usize) -> u64 {
+    pub fn load(&self, byte: usize) -> u64 {
         u64::from_le_bytes(self.bytes[byte..byte + 8].try_into().expect("the range is eight bytes long"))
     }
 
     pub fn word(&self, word: usize) -> u64 {
         self.load(word * 8)
+    }
+
+    pub fn count_ones(&self) -> usize {
+        (0..self.word_count()).map(|word| self.word(word).count_ones() as usize).sum()
+    }
+
+    /// A copy turned by a quarter, so that the columns of a grid of this size are its rows, the last one first.
+    pub fn rotated(&self, size: IVec2) -> Self {
+        let mut rotated = Self::new(size.y, size.x);
+        for top in (0..size.y).step_by(8) {
+            for left in (0..size.x).step_by(8) {
+                let row = |y| if y < size.y { self.bytes[self.index(Cell::new(left, y)) / 8] } else { 0 };
+                let columns = transposed(std::array::from_fn(|down| row(top + down as i32)));
+                for (column, y) in columns.into_iter().zip((0..size.x - left).rev()) {
+                    let byte = rotated.index(Cell::new(top, y)) / 8;
+                    rotated.bytes[byte] = column;
+                }
+            }
+        }
+        rotated
     }
 
     /// A copy in which a bit stays set only if the whole rectangle between these offsets from it is set.
@@ -101,6 +129,16 @@ impl Bits {
         let shifted = (0..words.len() as isize).flat_map(|word| word_at(&words, word * 64 + shift).to_le_bytes());
         Self { bytes: shifted.collect(), stride: self.stride }
     }
+}
+
+/// Transposes 8 × 8 bits, by swapping blocks of 1, 2 and 4 across the diagonal.
+fn transposed(rows: [u8; 8]) -> [u8; 8] {
+    let swap = |bits: u64, (shift, mask): (u32, u64)| {
+        let changed = (bits ^ bits >> shift) & mask;
+        bits ^ changed ^ changed << shift
+    };
+    let swaps = [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)];
+    swaps.into_iter().fold(u64::from_le_bytes(rows), swap).to_le_bytes()
 }
 
 /// The 64 bits from any bit on. Those before and after the words are clear.

@@ -1,26 +1,27 @@
-//! Round bodies against solid cells: sliding along them, passing them, and getting out of them.
+//! Swept collision of circles with solid cells: sliding along walls, passing them, and depenetration.
 
 use glam::Vec2;
 
-use super::{Cell, Grid, cell_of, center_of, floor};
+use super::cell::floor;
+use super::{Cell, Grid, cell_of, center_of};
 
-/// Tiles by which a body may graze a wall, so that one of radius 0.5 still passes a corridor one tile wide.
-const GRAZE: f32 = 0.0005;
+/// Tiles by which a body may overlap a wall, so that one of radius 0.5 still passes a corridor one tile wide.
+const WALL_TOLERANCE: f32 = 0.0005;
 /// Tiles. A longer move is made in pieces, each of which looks at only a few cells.
-const LONGEST_PIECE: f32 = 1.0;
+const MAX_PIECE_LENGTH: f32 = 1.0;
 /// A radius that fits any cell that is not solid.
 pub(crate) const POINT_RADIUS: f32 = 0.01;
 
 /// Where a body ends up when it tries to move by `delta`, sliding along whatever it meets. A move that meets nothing
 /// ends at exactly `pos + delta`.
 pub(crate) fn slide(grid: &Grid, pos: Vec2, delta: Vec2, radius: f32) -> Vec2 {
-    if delta.length_squared() <= LONGEST_PIECE * LONGEST_PIECE {
+    if delta.length_squared() <= MAX_PIECE_LENGTH * MAX_PIECE_LENGTH {
         return slide_piece(grid, pos, delta, radius);
     }
     if is_clear(grid, pos, pos + delta, radius) {
         return pos + delta;
     }
-    let pieces = (delta.length() / LONGEST_PIECE).ceil();
+    let pieces = (delta.length() / MAX_PIECE_LENGTH).ceil();
     let mut at = pos;
     for _ in 0..pieces as u32 {
         let next = slide_piece(grid, at, delta / pieces, radius);
@@ -37,8 +38,8 @@ fn slide_piece(grid: &Grid, mut pos: Vec2, wanted: Vec2, radius: f32) -> Vec2 {
     // Two walls make a corner that stops any move; the third round is for rolling off a cell's corner.
     for _ in 0..3 {
         let Some(contact) = first_contact(grid, pos, delta, radius) else { return pos + delta };
-        // Stopping short by the graze leaves it exactly touching.
-        let time = (contact.time - GRAZE / contact.normal.dot(delta).abs()).max(0.0);
+        // Stopping short by the tolerance leaves it exactly touching.
+        let time = (contact.time - WALL_TOLERANCE / contact.normal.dot(delta).abs()).max(0.0);
         pos += delta * time;
         delta = (delta * (1.0 - time)).reject_from_normalized(contact.normal);
         if delta.dot(wanted) <= 0.0 {
@@ -53,7 +54,7 @@ pub(crate) fn is_clear(grid: &Grid, a: Vec2, b: Vec2, radius: f32) -> bool {
     if !grid.contains(cell_of(b)) {
         return false;
     }
-    let (delta, reach) = (b - a, radius - GRAZE);
+    let (delta, reach) = (b - a, radius - WALL_TOLERANCE);
     let (low, high) = (a.min(b), a.max(b));
     let slope = if delta.y.abs() > 1e-4 { Some(delta.x / delta.y) } else { None };
     let (top, bottom) = (floor(low.y - reach), floor(high.y + reach));
@@ -75,11 +76,11 @@ pub(crate) fn is_clear(grid: &Grid, a: Vec2, b: Vec2, radius: f32) -> bool {
 pub(crate) fn room_ahead(grid: &Grid, pos: Vec2, direction: Vec2, limit: f32, radius: f32) -> f32 {
     let mut gone = 0.0;
     while gone < limit {
-        let piece = (limit - gone).min(LONGEST_PIECE);
+        let piece = (limit - gone).min(MAX_PIECE_LENGTH);
         if let Some(contact) = first_contact(grid, pos + direction * gone, direction * piece, radius) {
-            return (gone + piece * contact.time - GRAZE).max(0.0);
+            return (gone + piece * contact.time - WALL_TOLERANCE).max(0.0);
         }
-        gone += LONGEST_PIECE;
+        gone += MAX_PIECE_LENGTH;
     }
     limit
 }
@@ -87,16 +88,16 @@ pub(crate) fn room_ahead(grid: &Grid, pos: Vec2, direction: Vec2, limit: f32, ra
 /// `pos`, or the nearest place to it where the body overlaps no wall. A body that fits nowhere gets its centre on
 /// the nearest floor, and on a map with no floor it is only kept on the map.
 pub(crate) fn free_place(grid: &Grid, pos: Vec2, radius: f32) -> Vec2 {
-    let pos = pos.clamp(Vec2::ZERO, grid.size().as_vec2() - GRAZE);
+    let pos = pos.clamp(Vec2::ZERO, grid.size().as_vec2() - WALL_TOLERANCE);
     let cell = cell_of(pos);
-    eased_out(grid, pos, radius)
+    depenetrate(grid, pos, radius)
         .or_else(|| grid.nearest_walkable(cell, radius).map(|cell| grid.stand_point(cell, radius)))
         .or_else(|| grid.nearest_walkable(cell, POINT_RADIUS).map(center_of))
         .unwrap_or(pos)
 }
 
 /// Moves a body whose centre is on the floor out of the walls that it overlaps, if there is room where it is.
-pub(crate) fn eased_out(grid: &Grid, mut pos: Vec2, radius: f32) -> Option<Vec2> {
+pub(crate) fn depenetrate(grid: &Grid, mut pos: Vec2, radius: f32) -> Option<Vec2> {
     for _ in 0..4 {
         if !grid.is_walkable(cell_of(pos)) {
             return None;
@@ -105,7 +106,7 @@ pub(crate) fn eased_out(grid: &Grid, mut pos: Vec2, radius: f32) -> Option<Vec2>
         each_wall(grid, pos - radius, pos + radius, |cell| {
             let away = offset_from(cell, pos);
             let distance = away.length();
-            if distance < nearest.map_or(radius - 2.0 * GRAZE, |(nearest, _)| nearest) {
+            if distance < nearest.map_or(radius - 2.0 * WALL_TOLERANCE, |(nearest, _)| nearest) {
                 nearest = Some((distance, away.normalize_or((pos - center_of(cell)).normalize_or_zero())));
             }
         });
@@ -125,7 +126,7 @@ struct Contact {
 
 #[inline]
 fn first_contact(grid: &Grid, pos: Vec2, delta: Vec2, radius: f32) -> Option<Contact> {
-    let (end, reach) = (pos + delta, radius - GRAZE);
+    let (end, reach) = (pos + delta, radius - WALL_TOLERANCE);
     let mut first = None::<Contact>;
     each_wall(grid, pos.min(end) - reach, pos.max(end) + reach, |cell| {
         if let Some(contact) = contact_with(cell, pos, delta, reach)

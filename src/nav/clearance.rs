@@ -1,11 +1,11 @@
-//! Where a body of one size can stand.
+//! Clearance maps: where a body of one size can stand.
 
 use std::sync::OnceLock;
 
 use glam::IVec2;
 
 use super::Cell;
-use super::bits::Bits;
+use super::bits::BitGrid;
 use super::regions::Regions;
 
 /// The four straight steps. Each is a quarter turn to the right of the one before.
@@ -20,20 +20,23 @@ pub(super) fn span_of(radius: f32) -> usize {
 /// The map turned so that one heading runs along the rows: the next bit is ahead, and the next row is to the right.
 #[derive(Clone)]
 pub(super) struct View {
-    /// Set where the body fits.
-    pub bits: Bits,
+    pub bits: BitGrid,
     /// The bit of cell (0, 0), and how far a step in x and in y moves from it.
     origin: i32,
     steps: IVec2,
 }
 
 impl View {
-    fn new(size: IVec2, heading: IVec2) -> Self {
-        let far_corner = turned(size - 1, heading);
-        let turned_size = turned(size, heading).abs();
-        let bits = Bits::new(turned_size.x, turned_size.y);
-        let origin = bits.index((-far_corner).max(IVec2::ZERO)) as i32;
-        Self { origin, steps: heading + heading.perp() * bits.stride() as i32, bits }
+    /// One for each of the [`HEADINGS`]. The first holds `rows` as they are.
+    pub fn all(rows: BitGrid, size: IVec2) -> [Self; 4] {
+        let down = rows.rotated(size);
+        let left = down.rotated(IVec2::new(size.y, size.x));
+        let up = left.rotated(size);
+        [(rows, 0), (down, 1), (left, 2), (up, 3)].map(|(bits, heading)| {
+            let heading = HEADINGS[heading];
+            let origin = bits.index((-turned(size - 1, heading)).max(IVec2::ZERO)) as i32;
+            Self { origin, steps: heading + heading.perp() * bits.stride() as i32, bits }
+        })
     }
 
     #[inline]
@@ -50,7 +53,7 @@ fn turned(offset: IVec2, heading: IVec2) -> IVec2 {
 /// The map as a body of one span meets it. Searches treat every body as one cell on its own `Clearance`.
 #[derive(Clone)]
 pub(super) struct Clearance {
-    /// One for each of the [`HEADINGS`], so that the same code scans every way.
+    /// Set where the body fits. One for each of the [`HEADINGS`], so that the same code scans every way.
     pub views: [View; 4],
     pub span: usize,
     size: IVec2,
@@ -58,9 +61,9 @@ pub(super) struct Clearance {
 }
 
 impl Clearance {
-    /// With every cell closed.
-    pub fn new(size: IVec2) -> Self {
-        Self { views: HEADINGS.map(|heading| View::new(size, heading)), span: 1, size, regions: OnceLock::new() }
+    /// That of a one-cell body.
+    pub fn new(open: BitGrid, size: IVec2) -> Self {
+        Self { views: View::all(open, size), span: 1, size, regions: OnceLock::new() }
     }
 
     #[inline]
@@ -82,7 +85,7 @@ impl Clearance {
     }
 
     /// The view that is not turned.
-    pub fn rows(&self) -> &Bits {
+    pub fn rows(&self) -> &BitGrid {
         &self.views[0].bits
     }
 

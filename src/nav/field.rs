@@ -1,8 +1,8 @@
-//! Distance fields: Dijkstra's search outwards from one cell, grown only as far as it is needed.
+//! Distance fields (flow fields, Dijkstra maps): a search outwards from one cell, grown only as far as it is needed.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
-use super::walker::Walker;
+use super::move_class::MoveClass;
 use super::wavefront::Wavefront;
 use super::{Cell, Grid};
 
@@ -10,8 +10,8 @@ use super::{Cell, Grid};
 const FIRST_REACH: i32 = 24;
 
 /// The cost of the cheapest way to a source from each cell of a window onto the grid.
-pub(crate) struct Field {
-    walker: Walker,
+pub(crate) struct DistanceField {
+    move_class: MoveClass,
     source: Cell,
     bounds: Window,
     /// The part of `bounds` that has memory. It widens as the field grows.
@@ -21,20 +21,20 @@ pub(crate) struct Field {
     frontier: Wavefront,
 }
 
-impl Field {
+impl DistanceField {
     /// Covers the cells up to `reach` rows and columns from `source`, which is on the grid.
-    pub fn around(grid: &Grid, walker: Walker, source: Cell, reach: i32) -> Self {
+    pub fn around(grid: &Grid, move_class: MoveClass, source: Cell, reach: i32) -> Self {
         let bounds = Window::around(source, reach).within(Window { origin: Cell::ZERO, size: grid.size() });
         let window = Window::around(source, FIRST_REACH).within(bounds);
         let distances = vec![f32::INFINITY; window.size.element_product() as usize];
-        let frontier = Wavefront::new(walker.cheapest_step(grid));
-        let mut field = Self { walker, source, bounds, window, distances, frontier };
-        field.offer(source, 0.0);
+        let frontier = Wavefront::new(move_class.cheapest_step(grid));
+        let mut field = Self { move_class, source, bounds, window, distances, frontier };
+        field.relax(source, 0.0);
         field
     }
 
-    pub fn walker(&self) -> Walker {
-        self.walker
+    pub fn move_class(&self) -> MoveClass {
+        self.move_class
     }
 
     pub fn source(&self) -> Cell {
@@ -78,29 +78,29 @@ impl Field {
         self.distance(cell).filter(|&distance| distance <= limit)
     }
 
-    /// Grows over the whole window, paying `toll` to cross each cell. Returns how many nodes that took.
-    pub(super) fn complete(&mut self, grid: &Grid, toll: impl Fn(Cell) -> f32) -> usize {
-        std::iter::from_fn(|| self.expand(grid, &toll).then_some(())).count()
+    /// Grows over the whole window, paying `extra_cost` to cross each cell. Returns how many nodes that took.
+    pub(super) fn complete(&mut self, grid: &Grid, extra_cost: impl Fn(Cell) -> f32) -> usize {
+        std::iter::from_fn(|| self.expand(grid, &extra_cost).then_some(())).count()
     }
 
-    /// Starts again with every cell that `head_start` gives a distance, of 0 or more, as a source.
-    pub(super) fn reseed(&mut self, grid: &Grid, walker: Walker, head_start: impl Fn(&Self, Cell) -> Option<f32>) {
-        let seeds: Vec<_> = self.cells().filter_map(|cell| Some((cell, head_start(self, cell)?))).collect();
+    /// Starts again with every cell that `seed` gives a distance, of 0 or more, as a source.
+    pub(super) fn reseed(&mut self, grid: &Grid, move_class: MoveClass, seed: impl Fn(&Self, Cell) -> Option<f32>) {
+        let seeds: Vec<_> = self.cells().filter_map(|cell| Some((cell, seed(self, cell)?))).collect();
         self.distances.fill(f32::INFINITY);
-        (self.walker, self.frontier) = (walker, Wavefront::new(walker.cheapest_step(grid)));
-        seeds.into_iter().for_each(|(cell, distance)| self.offer(cell, distance));
+        (self.move_class, self.frontier) = (move_class, Wavefront::new(move_class.cheapest_step(grid)));
+        seeds.into_iter().for_each(|(cell, distance)| self.relax(cell, distance));
     }
 
     /// The cells from `start` downhill, without it, for as long as there is a lower one.
     pub fn descent<'a>(&'a self, grid: &'a Grid, start: Cell) -> impl Iterator<Item = Cell> + 'a {
         // Open ground has many ways that cost the same. The one nearest the line through the source looks straight.
         let line =
-            if self.walker.diagonal { (self.source - start).as_vec2().normalize_or_zero() } else { [0.0; 2].into() };
+            if self.move_class.diagonal { (self.source - start).as_vec2().normalize_or_zero() } else { Vec2::ZERO };
         let mut cell = start;
         std::iter::from_fn(move || {
             let here = self.distance(cell)?;
             let mut best = (f32::INFINITY, None);
-            self.walker.each_step(grid, cell, |next, step| {
+            self.move_class.each_step(grid, cell, |next, step| {
                 if let Some(there) = self.distance(next).filter(|&there| there < here) {
                     let straying = line.perp_dot((next - start).as_vec2()).abs();
                     let score = there + step * (1.0 + 0.005 * straying);
@@ -116,13 +116,15 @@ impl Field {
 
     /// Settles the nearest cell of the frontier, if there is one.
     #[inline]
-    fn expand(&mut self, grid: &Grid, toll: impl Fn(Cell) -> f32) -> bool {
+    fn expand(&mut self, grid: &Grid, extra_cost: impl Fn(Cell) -> f32) -> bool {
         while let Some((distance, packed)) = self.frontier.pop() {
             let cell = Cell::new(i32::from(packed as u16), (packed >> 16) as i32);
             if self.window.index(cell).is_some_and(|index| self.distances[index] == distance) {
-                let (walker, least) = (self.walker, distance.next_up());
+                let (move_class, least) = (self.move_class, distance.next_up());
                 // Where rounding would swallow a step, the field must still slope.
-                walker.each_step(grid, cell, |next, step| self.offer(next, (distance + step + toll(next)).max(least)));
+                move_class.each_step(grid, cell, |next, step| {
+                    self.relax(next, (distance + step + extra_cost(next)).max(least))
+                });
                 return true;
             }
         }
@@ -130,7 +132,7 @@ impl Field {
     }
 
     #[inline]
-    fn offer(&mut self, cell: Cell, distance: f32) {
+    fn relax(&mut self, cell: Cell, distance: f32) {
         let Some(index) = self.window.index(cell).or_else(|| self.widen_to(cell)) else { return };
         if distance < self.distances[index] {
             self.distances[index] = distance;

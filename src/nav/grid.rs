@@ -1,11 +1,15 @@
+//! The navigation grid: the terrain of each cell, and what is derived from it.
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::OnceLock;
 
 use glam::{IVec2, Vec2};
 
+use super::bits::BitGrid;
+use super::borders::{Borders, is_border};
 use super::clearance::{Clearance, span_of};
-use super::{Cell, Terrain, center_of};
+use super::{Cell, Terrain, cells_between, center_of};
 
 /// The longest side of a grid, in cells.
 pub(crate) const MAX_SIDE: i32 = 4096;
@@ -29,9 +33,17 @@ const MAX_COST: f32 = 1e6;
 #[derive(Clone)]
 pub struct Grid {
     size: IVec2,
-    cells: Vec<Terrain>,
+    /// The cells' terrain, in row order. Its parts are kept apart, since sight reads one and searches another.
+    flags: Vec<u8>,
+    costs: Vec<f32>,
+    /// 0 for none. Empty until a cell has one.
+    speeds: Vec<f32>,
     /// How many walkable cells have each cost, by the cost's bits, which sort as positive floats do.
     cost_counts: BTreeMap<u32, usize>,
+    /// The first of those costs, which every moving agent asks for in every tick.
+    lowest_cost: f32,
+    walkable_count: usize,
+    borders: Borders,
     narrow: Clearance,
     /// By span. Each is made when first asked for, and all are dropped when a wall changes.
     wide: OnceLock<Vec<OnceLock<Clearance>>>,
@@ -39,7 +51,8 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Makes a grid by asking for each cell's terrain, in row order. Costs are clamped to 0.000001..=1,000,000.
+    /// Makes a grid by asking for each cell's terrain, in row order. Costs and speeds are clamped to
+    /// 0.000001..=1,000,000.
     ///
     /// # Panics
     ///
@@ -47,21 +60,42 @@ impl Grid {
     pub fn new(width: i32, height: i32, mut terrain: impl FnMut(Cell) -> Terrain) -> Grid {
         let size = IVec2::new(width, height);
         assert!(size.min_element() >= 0 && size.max_element() <= MAX_SIDE, "a grid's sides are 0 to {MAX_SIDE} cells");
-        let (mut cells, mut narrow) = (Vec::with_capacity((width * height) as usize), Clearance::new(size));
-        let mut revision = scramble((width as u64) << 32 | height as u64);
+        let count = (width * height) as usize;
+        let (mut flags, mut costs, mut speeds) = (vec![0; count], vec![0.0; count], Vec::new());
+        let (mut open, mut revision) = (BitGrid::new(width, height), scramble((width as u64) << 32 | height as u64));
+        let (mut cost_counts, mut walkable_costs) = (BTreeMap::new(), Vec::with_capacity(width as usize));
         for y in 0..height {
             for cell in (0..width).map(|x| Cell::new(x, y)) {
-                let terrain = with_sane_cost(terrain(cell));
-                narrow.set(cell, !terrain.solid);
-                revision ^= fingerprint(cells.len(), terrain);
-                cells.push(terrain);
+                let (index, terrain) = ((y * width + cell.x) as usize, with_sane_numbers(terrain(cell)));
+                (flags[index], costs[index]) = (terrain.flags(), terrain.cost);
+                if let Some(speed) = terrain.speed {
+                    speeds.resize(count, 0.0);
+                    speeds[index] = speed;
+                }
+                revision ^= fingerprint(index, terrain);
+                if terrain.is_walkable() {
+                    open.set(open.index(cell), true);
+                    walkable_costs.push(terrain.cost.to_bits());
+                }
             }
+            for alike in walkable_costs.chunk_by(|a, b| a == b) {
+                *cost_counts.entry(alike[0]).or_default() += alike.len();
+            }
+            walkable_costs.clear();
         }
-        let mut cost_counts = BTreeMap::new();
-        for alike in cells.chunk_by(|a, b| a == b).filter(|alike| !alike[0].solid) {
-            *cost_counts.entry(alike[0].cost.to_bits()).or_default() += alike.len();
+        Grid {
+            lowest_cost: lowest_of(&cost_counts),
+            walkable_count: cost_counts.values().sum(),
+            borders: Borders::new(&open, if cost_counts.len() > 1 { &costs } else { &[] }, size),
+            narrow: Clearance::new(open, size),
+            wide: OnceLock::new(),
+            size,
+            flags,
+            costs,
+            speeds,
+            cost_counts,
+            revision,
         }
-        Grid { size, cells, cost_counts, narrow, wide: OnceLock::new(), revision }
     }
 
     /// The number of columns.
@@ -93,10 +127,17 @@ impl Grid {
     /// What is in a cell.
     #[inline]
     pub fn terrain(&self, cell: Cell) -> Terrain {
-        if self.contains(cell) { self.cells[self.index(cell)] } else { Terrain::WALL }
+        if !self.contains(cell) {
+            return Terrain::WALL;
+        }
+        // Reads that cannot panic are compiled away for a caller that wants only a flag.
+        let index = self.index(cell);
+        let cost = if index < self.costs.len() { self.costs[index] } else { 1.0 };
+        let speed = if index < self.speeds.len() { self.speeds[index] } else { 0.0 };
+        Terrain::from_flags(self.flags[index], cost, if speed > 0.0 { Some(speed) } else { None })
     }
 
-    /// Whether the cell is on the grid and not solid.
+    /// Whether the cell is on the grid, and is neither solid nor a pit.
     #[inline]
     pub fn is_walkable(&self, cell: Cell) -> bool {
         self.narrow.is_open(cell)
@@ -104,26 +145,38 @@ impl Grid {
 
     /// Changes a cell, in constant time. Outside the grid it does nothing.
     pub fn set(&mut self, cell: Cell, terrain: Terrain) {
-        let terrain = with_sane_cost(terrain);
+        let terrain = with_sane_numbers(terrain);
         if !self.contains(cell) || self.terrain(cell) == terrain {
             return;
         }
-        let index = self.index(cell);
-        let old = std::mem::replace(&mut self.cells[index], terrain);
+        let (index, old) = (self.index(cell), self.terrain(cell));
+        (self.flags[index], self.costs[index]) = (terrain.flags(), terrain.cost);
+        if terrain.speed.is_some() || !self.speeds.is_empty() {
+            self.speeds.resize(self.flags.len(), 0.0);
+            self.speeds[index] = terrain.speed.unwrap_or(0.0);
+        }
         self.revision ^= fingerprint(index, old) ^ fingerprint(index, terrain);
-        if !terrain.solid {
+        if terrain.is_walkable() {
             *self.cost_counts.entry(terrain.cost.to_bits()).or_default() += 1;
         }
-        if !old.solid {
+        if old.is_walkable() {
             let count = self.cost_counts.entry(old.cost.to_bits()).or_default();
             *count -= 1;
             if *count == 0 {
                 self.cost_counts.remove(&old.cost.to_bits());
             }
         }
-        if old.solid != terrain.solid {
-            self.narrow.set(cell, !terrain.solid);
+        self.lowest_cost = lowest_of(&self.cost_counts);
+        if old.is_walkable() != terrain.is_walkable() {
+            self.walkable_count =
+                self.walkable_count + usize::from(terrain.is_walkable()) - usize::from(old.is_walkable());
+            self.narrow.set(cell, terrain.is_walkable());
             self.wide.take();
+        }
+        if !self.is_uniform() || self.borders.count > 0 {
+            for near in cells_between(self.clamp(cell - 1), self.clamp(cell + 1)) {
+                self.borders.set(near, is_border(self, near));
+            }
         }
     }
 
@@ -144,7 +197,7 @@ impl Grid {
     }
 
     /// The cell whose stand point is nearest to `pos`. A body that is clear of the walls at `pos` fits there, unless
-    /// it is wide and close to a wall's corner: see [`Walker::cell_at`](super::walker::Walker::cell_at).
+    /// it is wide and close to a wall's corner: see [`MoveClass::cell_at`](super::move_class::MoveClass::cell_at).
     pub(crate) fn stand_cell(&self, pos: Vec2, radius: f32) -> Cell {
         super::cell_of(pos - corner_shift(radius))
     }
@@ -165,15 +218,24 @@ impl Grid {
         clearance.nearest(goal, Some(clearance.region(from)?))
     }
 
-    /// What a step to a neighbouring cell costs: its length, half of it on each cell's ground.
-    pub(crate) fn step_cost(&self, from: Cell, to: Cell) -> f64 {
-        let length = if from.x != to.x && from.y != to.y { std::f64::consts::SQRT_2 } else { 1.0 };
-        length * 0.5 * (f64::from(self.terrain(from).cost) + f64::from(self.terrain(to).cost))
+    /// What a step costs, or a run of diagonal and then straight steps over ground of one cost: its length, half of it
+    /// on the ground at each end. Both are on the grid.
+    #[inline]
+    pub(super) fn leg_cost(&self, from: Cell, to: Cell) -> f64 {
+        let size = (to - from).abs();
+        let length = f64::from(size.max_element() - size.min_element())
+            + f64::from(size.min_element()) * std::f64::consts::SQRT_2;
+        length * 0.5 * (f64::from(self.costs[self.index(from)]) + f64::from(self.costs[self.index(to)]))
     }
 
     /// The lowest cost of any walkable cell.
     pub(crate) fn lowest_cost(&self) -> f32 {
-        self.cost_counts.keys().next().map_or(1.0, |&bits| f32::from_bits(bits))
+        self.lowest_cost
+    }
+
+    /// The highest cost of any walkable cell.
+    pub(super) fn highest_cost(&self) -> f32 {
+        self.cost_counts.keys().next_back().map_or(1.0, |&bits| f32::from_bits(bits))
     }
 
     /// Whether all walkable cells cost the same.
@@ -193,9 +255,23 @@ impl Grid {
         }
     }
 
-    /// Every cell's terrain, in row order.
-    pub(super) fn cells(&self) -> &[Terrain] {
-        &self.cells
+    /// Whether all walkable cells are crossed at the pace that their one cost gives.
+    pub(super) fn has_one_pace(&self) -> bool {
+        self.is_uniform() && self.speeds.is_empty()
+    }
+
+    pub(super) fn borders(&self) -> &Borders {
+        &self.borders
+    }
+
+    /// How many cells are walkable.
+    pub(super) fn walkable_count(&self) -> usize {
+        self.walkable_count
+    }
+
+    /// Every cell's cost, in row order.
+    pub(super) fn costs(&self) -> &[f32] {
+        &self.costs
     }
 
     /// A cell's place in row order.
@@ -211,21 +287,27 @@ impl fmt::Debug for Grid {
     }
 }
 
-fn with_sane_cost(terrain: Terrain) -> Terrain {
-    Terrain { cost: if terrain.cost.is_nan() { 1.0 } else { terrain.cost.clamp(1.0 / MAX_COST, MAX_COST) }, ..terrain }
+#[inline]
+fn with_sane_numbers(terrain: Terrain) -> Terrain {
+    let sane = |number: f32| if number.is_nan() { 1.0 } else { number.clamp(1.0 / MAX_COST, MAX_COST) };
+    Terrain { cost: sane(terrain.cost), speed: terrain.speed.map(sane), ..terrain }
+}
+
+fn lowest_of(cost_counts: &BTreeMap<u32, usize>) -> f32 {
+    cost_counts.keys().next().map_or(1.0, |&bits| f32::from_bits(bits))
 }
 
 fn corner_shift(radius: f32) -> f32 {
     if span_of(radius).is_multiple_of(2) { 0.5 } else { 0.0 }
 }
 
+#[inline]
 fn fingerprint(index: usize, terrain: Terrain) -> u64 {
-    let Terrain { solid, opaque, cost, platform, ladder } = terrain;
-    let flags =
-        [solid, opaque, platform, ladder].into_iter().fold(index as u64, |bits, flag| bits << 1 | u64::from(flag));
-    scramble(flags << 32 | u64::from(cost.to_bits()))
+    let hash = scramble((index as u64) << 40 | u64::from(terrain.flags()) << 32 | u64::from(terrain.cost.to_bits()));
+    terrain.speed.map_or(hash, |speed| scramble(hash ^ u64::from(speed.to_bits())))
 }
 
+#[inline]
 fn scramble(value: u64) -> u64 {
     xxhash_rust::xxh3::xxh3_64(&value.to_le_bytes())
 }

@@ -2,9 +2,12 @@
 
 mod bits;
 pub(crate) mod body;
+mod borders;
+mod cell;
 mod clearance;
 pub(crate) mod field;
 mod grid;
+pub(crate) mod move_class;
 mod path;
 mod regions;
 pub(crate) mod safety;
@@ -15,46 +18,15 @@ pub(crate) mod smooth;
 mod terrain;
 #[cfg(test)]
 pub(crate) mod testing;
-pub(crate) mod walker;
 mod wavefront;
 
-use glam::Vec2;
-
+pub(crate) use cell::cells_between;
+pub use cell::{Cell, cell_of, center_of};
 pub use grid::Grid;
 pub(crate) use grid::MAX_SIDE;
 pub use path::{NoPath, Path, PathOptions};
 pub use search::Pathfinder;
+pub(crate) use sight::body_blocker;
 pub use sight::{Hit, line_of_sight, raycast, sight_blocker};
+pub(crate) use terrain::GridId;
 pub use terrain::Terrain;
-
-/// A cell of the grid: x runs right and y down from (0, 0) at the top left.
-pub type Cell = glam::IVec2;
-
-/// The cell that holds a position. A cell holds its top and left edges.
-///
-/// ```
-/// # use foesmith::{Vec2, nav::{Cell, cell_of}};
-/// assert_eq!(cell_of(Vec2::new(2.0, -0.25)), Cell::new(2, -1));
-/// ```
-#[inline]
-pub fn cell_of(pos: Vec2) -> Cell {
-    Cell::new(floor(pos.x), floor(pos.y))
-}
-
-/// `f32::floor` is a library call on plain x86-64, and this runs several times for every agent in every tick.
-#[inline]
-fn floor(value: f32) -> i32 {
-    let whole = value as i32;
-    whole.saturating_sub(i32::from(value < whole as f32))
-}
-
-/// The middle of a cell.
-///
-/// ```
-/// # use foesmith::{Vec2, nav::{Cell, center_of}};
-/// assert_eq!(center_of(Cell::new(2, 0)), Vec2::new(2.5, 0.5));
-/// ```
-#[inline]
-pub fn center_of(cell: Cell) -> Vec2 {
-    cell.as_vec2() + 0.5
-}

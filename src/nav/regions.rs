@@ -1,4 +1,4 @@
-//! Which open cells connect to which.
+//! Connected components: which open cells connect to which.
 //!
 //! Whole runs of a row are labelled, not cells, so labelling takes time by the map's detail and not by its area.
 //! No step cuts a corner, so four-way and eight-way movement share the same regions.
@@ -6,7 +6,7 @@
 use glam::IVec2;
 
 use super::Cell;
-use super::bits::{Bits, set_bits};
+use super::bits::{BitGrid, set_bits};
 
 /// Open cells side by side in one row, `first..=last`.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ pub(super) struct Regions {
 }
 
 impl Regions {
-    pub fn new(open: &Bits, size: IVec2) -> Self {
+    pub fn new(open: &BitGrid, size: IVec2) -> Self {
         let mut regions = Self { runs: Vec::new(), runs_before: vec![0; open.word_count()], bounds: Vec::new(), size };
         let mut above = 0;
         for y in 0..size.y {
@@ -44,7 +44,7 @@ impl Regions {
     }
 
     /// Until `number_regions`, a run's `region` is the index of an earlier run that it connects to, or its own.
-    fn add_row(&mut self, open: &Bits, y: i32) {
+    fn add_row(&mut self, open: &BitGrid, y: i32) {
         let first_word = open.index(Cell::new(0, y)) / 64;
         let mut unfinished = self.runs.len();
         for word in first_word..first_word + open.stride() / 64 {
@@ -83,7 +83,7 @@ impl Regions {
         run
     }
 
-    fn number_regions(&mut self, open: &Bits) {
+    fn number_regions(&mut self, open: &BitGrid) {
         for y in 0..self.size.y {
             for index in self.row(open, y) {
                 let run = self.runs[index];
@@ -101,25 +101,25 @@ impl Regions {
         }
     }
 
-    fn row(&self, open: &Bits, y: i32) -> std::ops::Range<usize> {
+    fn row(&self, open: &BitGrid, y: i32) -> std::ops::Range<usize> {
         let start = |y| self.runs_before[open.index(Cell::new(0, y)) / 64] as usize;
         start(y)..start(y + 1)
     }
 
     /// How many runs start at this cell or before it, in row order.
-    fn runs_up_to(&self, open: &Bits, cell: Cell) -> usize {
+    fn runs_up_to(&self, open: &BitGrid, cell: Cell) -> usize {
         let index = open.index(cell);
         let in_word = run_starts(open, index / 64) << (63 - index % 64);
         (self.runs_before[index / 64] + in_word.count_ones()) as usize
     }
 
     /// The region of an open cell.
-    pub fn of(&self, open: &Bits, cell: Cell) -> u32 {
+    pub fn of(&self, open: &BitGrid, cell: Cell) -> u32 {
         self.runs[self.runs_up_to(open, cell) - 1].region
     }
 
     /// The open cell nearest to `goal`, in one region or in any. Ties go to the first in row order.
-    pub fn nearest(&self, open: &Bits, goal: Cell, region: Option<u32>) -> Option<Cell> {
+    pub fn nearest(&self, open: &BitGrid, goal: Cell, region: Option<u32>) -> Option<Cell> {
         self.runs.first()?;
         let (min, max) = region.map_or((Cell::ZERO, self.size - 1), |region| self.bounds[region as usize]);
         let start = goal.clamp(min, max);
@@ -150,10 +150,10 @@ impl Regions {
     }
 }
 
-fn left_neighbours(open: &Bits, word: usize) -> u64 {
+fn left_neighbours(open: &BitGrid, word: usize) -> u64 {
     open.word(word) << 1 | open.word(word - 1) >> 63
 }
 
-fn run_starts(open: &Bits, word: usize) -> u64 {
+fn run_starts(open: &BitGrid, word: usize) -> u64 {
     open.word(word) & !left_neighbours(open, word)
 }

@@ -10,7 +10,7 @@ use super::{Cell, Grid, Terrain, cell_of};
 const FRACTION_BITS: u32 = 24;
 const TILE: i64 = 1 << FRACTION_BITS;
 /// Rays are cut to this many tiles along each axis: past the edge of any grid, and short of overflow.
-const LONGEST_RAY: f64 = 8192.0;
+const MAX_RAY_LENGTH: f64 = 8192.0;
 
 /// Where a ray was stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +36,11 @@ pub fn raycast(grid: &Grid, a: Vec2, b: Vec2) -> Option<Hit> {
     first_hit(grid, a, b, |terrain| terrain.solid)
 }
 
+/// The first cell on the way from `a` to `b` that a body cannot enter.
+pub(crate) fn body_blocker(grid: &Grid, a: Vec2, b: Vec2) -> Option<Hit> {
+    first_hit(grid, a, b, |terrain| !terrain.is_walkable())
+}
+
 /// The first opaque cell on the way from `a` to `b`. It is `None` just when [`line_of_sight`] is true.
 ///
 /// ```
@@ -49,7 +54,7 @@ pub fn raycast(grid: &Grid, a: Vec2, b: Vec2) -> Option<Hit> {
 /// assert_eq!(hit.cell, Cell::new(2, 0));
 /// ```
 pub fn sight_blocker(grid: &Grid, a: Vec2, b: Vec2) -> Option<Hit> {
-    if is_inside(grid, a) && is_inside(grid, b) && cell_of(a) == cell_of(b) && grid.is_walkable(cell_of(a)) {
+    if is_inside(grid, a) && is_inside(grid, b) && cell_of(a) == cell_of(b) && !grid.terrain(cell_of(a)).solid {
         return None;
     }
     first_hit(grid, a, b, |terrain| terrain.opaque)
@@ -88,8 +93,8 @@ fn first_hit(grid: &Grid, a: Vec2, b: Vec2, stops: impl Fn(Terrain) -> bool) -> 
     }
     let (origin, mut end) = (a.as_dvec2(), b.clamp(Vec2::MIN, Vec2::MAX).as_dvec2());
     let reach = (end - origin).abs().max_element();
-    if reach > LONGEST_RAY {
-        end = origin + (end - origin) * (LONGEST_RAY / reach);
+    if reach > MAX_RAY_LENGTH {
+        end = origin + (end - origin) * (MAX_RAY_LENGTH / reach);
     }
     let cell = traverse(grid, inside_to_fixed(a), (end * TILE as f64).floor().as_i64vec2(), stops)?;
 

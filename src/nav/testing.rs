@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use fastrand::Rng;
 
-use super::{Cell, Grid, Terrain};
+use super::{Cell, Grid, Terrain, cells_between};
 
 /// `#` is wall, `=` glass, `"` tall grass, a digit floor of that cost, and anything else floor.
 pub(crate) fn drawn(rows: &[&str]) -> Grid {
@@ -50,17 +50,17 @@ pub(crate) fn cells_of(grid: &Grid) -> impl Iterator<Item = Cell> + use<> {
 }
 
 fn rectangle(size: Cell) -> impl Iterator<Item = Cell> {
-    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| Cell::new(x, y)))
+    cells_between(Cell::ZERO, size - 1)
 }
 
 /// Whether the body's square, at the cell's stand point, overlaps no solid cell.
 pub(crate) fn has_room(grid: &Grid, cell: Cell, radius: f32) -> bool {
     let (middle, radius) = (grid.stand_point(cell, radius), radius.max(0.1));
     let (low, high) = ((middle - radius).floor().as_ivec2(), (middle + radius).ceil().as_ivec2());
-    rectangle(high - low).all(|offset| !grid.terrain(low + offset).solid)
+    rectangle(high - low).all(|offset| grid.terrain(low + offset).is_walkable())
 }
 
-/// The cost of a step between neighbours, worked out apart from [`Grid::step_cost`].
+/// The cost of a step between neighbours, worked out apart from [`Grid::leg_cost`].
 pub(crate) fn cost_between(grid: &Grid, a: Cell, b: Cell) -> f64 {
     (b - a).as_dvec2().length() * (f64::from(grid.terrain(a).cost) + f64::from(grid.terrain(b).cost)) / 2.0
 }

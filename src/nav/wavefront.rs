@@ -1,4 +1,4 @@
-//! The open list of a distance field.
+//! The open list of a distance field, for wavefront expansion as in Dial's algorithm.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

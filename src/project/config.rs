@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::document::{self, LONGEST_NAME, Node};
+use super::document::{self, MAX_NAME_LENGTH, Node, is_name};
 use super::text::excerpt;
 use super::{Entry, Layer, Limits, PLAYER_KIND, Parsed, Sources};
 use crate::diagnostic::{Diagnostic, suggest};
@@ -11,9 +11,9 @@ pub(crate) const GAME_FILE: &str = "config/game.toml";
 pub(crate) const ENEMIES_FILE: &str = "config/enemies.toml";
 
 /// Tables in `enemies.toml`.
-const MOST_KINDS: usize = 4_096;
+const MAX_KINDS: usize = 4_096;
 /// Settings in all of them together.
-const MOST_SETTINGS: usize = 50_000;
+const MAX_SETTINGS: usize = 50_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct GameConfig {
@@ -119,8 +119,8 @@ fn read_enemies(top: Node) -> EnemiesConfig {
     for table in top.fields() {
         let name = excerpt(table.key);
         settings += if table.is_table() { table.fields().count() } else { 0 };
-        if kinds.len() == MOST_KINDS || settings > MOST_SETTINGS {
-            let message = format!("there are more than {MOST_KINDS} kinds or {MOST_SETTINGS} settings");
+        if kinds.len() == MAX_KINDS || settings > MAX_SETTINGS {
+            let message = format!("there are more than {MAX_KINDS} kinds or {MAX_SETTINGS} settings");
             table.reject(message, "move data into a Lua module");
             break;
         } else if table.is_list() && table.source().starts_with("[[") {
@@ -129,8 +129,8 @@ fn read_enemies(top: Node) -> EnemiesConfig {
             table.reject(format!("`{name}` belongs to no kind"), "put it under a header such as `[guard]`");
         } else if table.key == PLAYER_KIND {
             table.warn("`[player]` is not read from this file", format!("move it to {GAME_FILE}"));
-        } else if !(1..=LONGEST_NAME).contains(&table.key.chars().count()) {
-            table.reject(format!("`{name}` cannot name a kind"), format!("use 1 to {LONGEST_NAME} characters"));
+        } else if !is_name(table.key) {
+            table.reject(format!("`{name}` cannot name a kind"), format!("use 1 to {MAX_NAME_LENGTH} characters"));
         } else {
             kinds.insert(table.key.to_owned(), KindTable::read(table));
         }

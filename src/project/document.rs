@@ -8,15 +8,22 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::text::{Lines, excerpt};
-use super::{Entry, Layer, MOST_PROBLEMS, Parsed, Value};
+use super::{Entry, Layer, MAX_PROBLEMS, Parsed, Value};
 use crate::diagnostic::{Diagnostic, suggest};
 
 /// Characters in the name of a kind, script, agent or route.
-pub(super) const LONGEST_NAME: usize = 100;
+pub(super) const MAX_NAME_LENGTH: usize = 100;
+/// The hint for a key of the top table that was written under a header.
+pub(super) const MOVE_TO_TOP: &str = "move it above the first [header]";
 /// Settings in one table.
-const MOST_SETTINGS: usize = 1_000;
+const MAX_SETTINGS: usize = 1_000;
 /// Words, strings, marks and gaps in one file. Each takes about 100 bytes once parsed.
-const MOST_TOKENS: usize = 2_000_000;
+const MAX_TOKENS: usize = 2_000_000;
+
+/// Whether the text is neither empty nor too long for a name.
+pub(super) fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().nth(MAX_NAME_LENGTH).is_none()
+}
 
 struct Document<'a> {
     file: Arc<str>,
@@ -36,9 +43,9 @@ pub(super) struct Node<'a> {
 
 /// Parses `text`, and lets `build` make a value from its top table.
 pub(super) fn read<T>(file: &str, text: &str, build: impl FnOnce(Node) -> Option<T>) -> Parsed<T> {
-    if let Some(token) = toml_parser::Source::new(text).lex().nth(MOST_TOKENS) {
+    if let Some(token) = toml_parser::Source::new(text).lex().nth(MAX_TOKENS) {
         let line = Lines::new(text).at(token.span().start());
-        let problem = Diagnostic::error(file, Some(line), format!("the file has more than {MOST_TOKENS} TOML tokens"));
+        let problem = Diagnostic::error(file, Some(line), format!("the file has more than {MAX_TOKENS} TOML tokens"));
         return Parsed::failed(problem.with_hint("place crowds with a spawn's `count`, or with the legend"));
     }
     let document = Document { file: file.into(), text, lines: Lines::new(text), problems: RefCell::default() };
@@ -58,13 +65,13 @@ impl Document<'_> {
         let line = self.lines.at(span.start.min(self.text.len().saturating_sub(1)));
         let source = self.text.lines().nth(line as usize - 1).unwrap_or_default().trim();
         let message = format!("invalid TOML at `{}`: {}", excerpt(source), error.message());
-        let hint = likely_slip(source).map(str::to_owned);
+        let hint = likely_mistake(source).map(str::to_owned);
         Diagnostic { hint, ..Diagnostic::error(&*self.file, Some(line), message) }
     }
 }
 
 /// What people most often mean by a line that is not TOML.
-fn likely_slip(line: &str) -> Option<&'static str> {
+fn likely_mistake(line: &str) -> Option<&'static str> {
     let has_decimal_comma = |w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit();
     let key = line.split_once('=').map(|(key, _)| key.trim());
     Some(if line.contains(['\0', '\u{fffd}']) {
@@ -107,25 +114,31 @@ impl<'a> Node<'a> {
     pub fn report(self, problem: Diagnostic) {
         let mut problems = self.document.problems.borrow_mut();
         // However many warnings came first, an error must not be lost.
-        if problems.len() < MOST_PROBLEMS {
+        if problems.len() < MAX_PROBLEMS {
             problems.push(problem);
-        } else if problem.is_error() && !problems[MOST_PROBLEMS - 1].is_error() {
-            problems[MOST_PROBLEMS - 1] = problem;
+        } else if problem.is_error() && !problems[MAX_PROBLEMS - 1].is_error() {
+            problems[MAX_PROBLEMS - 1] = problem;
         }
     }
 
     pub fn has_many_problems(self) -> bool {
-        self.document.problems.borrow().len() >= MOST_PROBLEMS
+        self.document.problems.borrow().len() >= MAX_PROBLEMS
     }
 
-    /// Reports an error on this node's line.
+    /// As [`Node::reject`], for a reader that gives up.
     pub fn fail<T>(self, message: impl Into<String>, hint: impl Into<String>) -> Option<T> {
         self.reject(message, hint);
         None
     }
 
+    /// Reports an error on this node's line.
     pub fn reject(self, message: impl Into<String>, hint: impl Into<String>) {
         self.report(Diagnostic::error(&**self.file(), Some(self.line), message).with_hint(hint));
+    }
+
+    /// Reports a key of the top table that was written under `header`.
+    pub fn misplaced<T>(self, header: &str) -> Option<T> {
+        self.fail(format!("`{}` is inside {header}", self.key), MOVE_TO_TOP)
     }
 
     pub fn warn(self, message: impl Into<String>, hint: impl Into<String>) {
@@ -166,6 +179,11 @@ impl<'a> Node<'a> {
         self.value.get_ref().as_table()?.get_key_value(key).map(|(key, value)| self.child(key, value))
     }
 
+    /// Reads a key that may be missing. The outer `None` means that it is there and wrong.
+    pub fn optional<T>(self, key: &str, read: impl FnOnce(Self) -> Option<T>) -> Option<Option<T>> {
+        self.get(key).map_or(Some(None), |node| read(node).map(Some))
+    }
+
     /// A table's values, in written order.
     pub fn fields(self) -> impl Iterator<Item = Self> {
         let table = self.value.get_ref().as_table().or_else(|| self.expected("a table"));
@@ -189,6 +207,11 @@ impl<'a> Node<'a> {
         )
     }
 
+    /// The tables of a `[[list]]`. A lone `[list]` can only mean one of them.
+    pub fn tables(self, wanted: &str) -> Vec<Self> {
+        if self.is_table() { vec![self] } else { self.items(wanted).unwrap_or_default() }
+    }
+
     pub fn text(self) -> Option<&'a str> {
         let text = self.value.get_ref().as_str().or_else(|| self.expected("text in quotes"))?;
         if text.contains('\u{fffd}') {
@@ -200,8 +223,8 @@ impl<'a> Node<'a> {
 
     pub fn name(self) -> Option<String> {
         let name = self.text()?.trim();
-        if !(1..=LONGEST_NAME).contains(&name.chars().count()) {
-            return self.expected(&format!("a name of 1 to {LONGEST_NAME} characters"));
+        if !is_name(name) {
+            return self.expected(&format!("a name of 1 to {MAX_NAME_LENGTH} characters"));
         }
         Some(name.to_owned())
     }
@@ -233,8 +256,8 @@ impl<'a> Node<'a> {
     pub fn entries(self, layer: Layer) -> Vec<Entry> {
         let mut entries = Vec::new();
         for field in self.fields() {
-            if entries.len() == MOST_SETTINGS {
-                field.reject(format!("a table holds at most {MOST_SETTINGS} settings"), "move data into a Lua module");
+            if entries.len() == MAX_SETTINGS {
+                field.reject(format!("a table holds at most {MAX_SETTINGS} settings"), "move data into a Lua module");
                 break;
             }
             match Value::from_toml(field.value.get_ref()) {

@@ -1,10 +1,11 @@
 //! The limits that a project may set under `[limits]`.
 
 use super::document::Node;
+use super::text::MEGABYTE;
 use crate::nav::MAX_SIDE;
 
 /// The most that `file_mb` can be.
-pub(super) const MOST_FILE_MB: usize = 256;
+pub(super) const MAX_FILE_MB: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Limits {
@@ -35,7 +36,7 @@ pub(crate) struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            agents: 20_000,
+            agents: 100_000,
             shots: 20_000,
             events: 200_000,
             shapes: 50_000,
@@ -51,6 +52,10 @@ impl Default for Limits {
 }
 
 impl Limits {
+    pub fn file_bytes(&self) -> usize {
+        self.file_mb * MEGABYTE
+    }
+
     pub(super) fn read(table: Node) -> Self {
         let mut limits = Self::default();
         let counts = [
@@ -63,7 +68,7 @@ impl Limits {
             ("memory_mb", &mut limits.memory_mb, 1..=16_384),
             ("history_mb", &mut limits.history_mb, 1..=16_384),
             ("map_side", &mut limits.map_side, 1..=MAX_SIDE as usize),
-            ("file_mb", &mut limits.file_mb, 1..=MOST_FILE_MB),
+            ("file_mb", &mut limits.file_mb, 1..=MAX_FILE_MB),
         ];
         let known: Vec<_> = counts.iter().map(|(key, ..)| *key).chain(["tick_seconds"]).collect();
         table.allow("[limits]", &known);

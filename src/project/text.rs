@@ -49,10 +49,10 @@ pub(super) fn clean(text: &str) -> String {
 }
 
 /// A user's text as a message can quote it: on one line, and short.
-pub(super) fn excerpt(text: &str) -> String {
-    const MOST_CHARS: usize = 60;
-    let shown: String = text.chars().take(MOST_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    if text.chars().nth(MOST_CHARS).is_some() { shown + "…" } else { shown }
+pub(crate) fn excerpt(text: &str) -> String {
+    const MAX_CHARS: usize = 60;
+    let shown: String = text.chars().take(MAX_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(MAX_CHARS).is_some() { shown + "…" } else { shown }
 }
 
 /// Where each line of a text ends.

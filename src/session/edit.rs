@@ -1,10 +1,11 @@
-//! What can be done to a scene between two ticks: saves, sliders and the sandbox tools.
+//! What can be done to a scene between two ticks: saves, sliders, the sandbox tools and the console.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::population::{self, Start};
-use super::{EventKind, Scene};
+use super::host_edit::{Error, HostEdit};
+use super::spawner::{self, SpawnPoint};
+use super::{Evaluation, EventKind, Scene, Snippet};
 use crate::diagnostic::Diagnostic;
 use crate::nav::Cell;
 use crate::project::{Catalog, Changes, Override, PLAYER_KIND, Sources, Value};
@@ -36,6 +37,12 @@ pub(crate) enum Edit {
     },
     Invulnerable(bool),
     Unseen(bool),
+    Host(HostEdit),
+    /// A line of Lua, with this agent as `self`.
+    Console {
+        id: Option<AgentId>,
+        code: String,
+    },
 }
 
 impl Scene {
@@ -47,9 +54,49 @@ impl Scene {
         }
     }
 
+    /// Each save so far, with the number of ticks before it.
+    pub fn reloads(&self) -> impl Iterator<Item = (u32, &Changes)> {
+        self.take.edits.iter().filter_map(|(tick, edit)| match edit {
+            Edit::Reload(changes) => Some((*tick, changes)),
+            _ => None,
+        })
+    }
+
+    /// Those of [`Scene::reloads`] that were refused, whole or in part.
+    pub fn failed_saves(&self) -> &[u32] {
+        &self.failed_saves
+    }
+
+    /// Whether this problem keeps a file from loading, while an older version of it runs on.
+    pub fn runs_old_version(&self, problem: &Diagnostic) -> bool {
+        problem.is_error()
+            && self.once_loaded.contains(&problem.file)
+            && !self.scripts.runtime_problems().contains(problem)
+    }
+
+    /// The files as they were after this many ticks.
+    pub fn sources_after(&self, tick: u32) -> Sources {
+        let mut sources = self.take.sources.clone();
+        self.reloads().take_while(|(made, _)| *made <= tick).for_each(|(_, changes)| sources.apply(changes));
+        sources
+    }
+
+    pub(super) fn on_map(&self, pos: Vec2) -> Vec2 {
+        pos.max(Vec2::ZERO).min(Vec2::new(self.world().level().width as f32, self.world().level().height as f32))
+    }
+
+    /// As [`Scene::edit`], but one that is refused is not recorded.
+    pub(super) fn host_edit(&mut self, edit: HostEdit) -> Result<(), Error> {
+        self.apply_host_edit(&edit).map(|()| self.take.add_edit(Edit::Host(edit)))
+    }
+
+    /// Gives back the bodies that a take's host drove, so that play can go on without it.
+    pub fn release_bodies(&mut self) {
+        let driven: Vec<AgentId> = self.sim.driven().collect();
+        driven.into_iter().for_each(|id| self.edit(Edit::Host(HostEdit::Release(id))));
+    }
+
     pub fn edit(&mut self, edit: Edit) {
-        let size = Vec2::new(self.world().level().width as f32, self.world().level().height as f32);
-        let on_map = |pos: Vec2| pos.max(Vec2::ZERO).min(size);
         match &edit {
             Edit::Reload(changes) => self.apply_save(changes),
             Edit::Tune(tuning) => self.tune(&tuning.kind, &tuning.key, Some(tuning)),
@@ -58,16 +105,32 @@ impl Scene {
             Edit::Drop { kind, pos }
                 if kind != PLAYER_KIND && self.world().agents().len() < self.config().limits.agents =>
             {
-                population::spawn(&mut self.sim, &mut self.scripts, kind, &[], vec![Start::at(on_map(*pos))]);
+                let start = SpawnPoint::at(self.on_map(*pos));
+                spawner::spawn(&mut self.sim, &mut self.scripts, kind, &[], vec![start]);
             }
             Edit::Drop { .. } => (),
             Edit::Remove(id) => self.sim.despawn(*id),
-            Edit::Drag { id, pos } => self.sim.teleport(*id, on_map(*pos)),
+            Edit::Drag { id, pos } => self.sim.teleport(*id, self.on_map(*pos)),
             Edit::Invulnerable(on) => self.sim.set_player_invulnerable(*on),
             Edit::Unseen(on) => self.sim.set_player_unseen(*on),
+            // In a what-if, its agent may be gone.
+            Edit::Host(edit) => _ = self.apply_host_edit(edit),
+            Edit::Console { id, code } => self.evaluation = Some(self.run_line(*id, code)),
         }
         self.take.add_edit(edit);
-        self.tell_news();
+        self.collect_events();
+    }
+
+    fn run_line(&mut self, id: Option<AgentId>, code: &str) -> Evaluation {
+        match Snippet::parse(code) {
+            Ok(line) => self.sim.think_between_ticks(|parts| self.scripts.run_line(parts, id, &line)),
+            Err(message) => Evaluation { printed: Vec::new(), result: Err(message) },
+        }
+    }
+
+    /// What came of the last [`Edit::Console`].
+    pub fn evaluation(&self) -> Option<&Evaluation> {
+        self.evaluation.as_ref()
     }
 
     fn tune(&mut self, kind: &str, key: &str, tuning: Option<&Override>) {
@@ -82,8 +145,8 @@ impl Scene {
         let catalog =
             self.setup.resolve(&self.scripts.declared(), &[&self.options.overrides[..], &self.tunings].concat());
         self.scripts.set_limits(self.setup.game().limits);
-        for (id, traits) in self.scripts.configure(self.sim.world(), catalog) {
-            self.sim.set_traits(id, traits);
+        for (id, stats) in self.scripts.configure(self.sim.world(), catalog) {
+            self.sim.set_stats(id, stats);
         }
     }
 
@@ -99,40 +162,44 @@ impl Scene {
     fn apply_save(&mut self, changes: &Changes) {
         let (known, written_before) = (self.file_problems(), self.written_values());
         let catalog_before: Catalog = self.scripts.catalog().clone();
+        let loaded: Vec<String> =
+            self.sources.paths().filter(|path| !self.has_refused(path)).map(str::to_owned).collect();
+        self.once_loaded.extend(loaded);
         self.sources.apply(changes);
 
-        if changes.paths().any(|path| !path.ends_with(".lua")) {
+        if changes.paths().any(|path| Sources::lua_stem(path).is_none()) {
             self.setup.read(&self.sources, &self.options);
         }
         self.scripts.set_limits(self.setup.newest_game().limits);
         let mut files = self.scripts.load(self.sim.world(), &self.sources);
         self.resolve_settings();
         self.drop_tunings_changed_since(&written_before);
-        self.remarks = self.scripts.catalog().hidden_defaults(&catalog_before);
+        self.save_warnings = self.scripts.catalog().hidden_defaults(&catalog_before);
         if let Some(old) = self.setup.adopt_map(self.scripts.catalog()) {
-            self.population.change_map(&mut self.sim, &old, &self.setup.map);
+            self.spawner.change_map(&mut self.sim, &old, &self.setup.map);
         }
-        self.population.update(
-            &mut self.sim,
-            &mut self.scripts,
-            &self.setup.map.spawns,
-            self.setup.game().limits.agents,
-        );
+        self.spawner.update(&mut self.sim, &mut self.scripts, &self.setup.map.spawns, self.setup.game().limits.agents);
 
         let problems = self.file_problems();
-        let has_error = |path: &str| self.setup.problems().any(|problem| problem.is_error() && problem.file == path);
-        files.extend(
-            changes.paths().filter(|path| !has_error(path) && !self.scripts.has_rejected(path)).map(str::to_owned),
-        );
+        files.extend(changes.paths().filter(|path| !self.has_refused(path)).map(str::to_owned));
+        if changes.paths().any(|path| self.has_refused(path)) {
+            self.failed_saves.push(self.tick());
+        }
         files.sort();
         files.dedup();
         if !files.is_empty() {
             self.scripts.restart_stopped(self.sim.world());
-            self.tell(None, EventKind::Reload { files });
+            self.emit(None, EventKind::Reload { files });
         }
-        let is_news =
+        let is_new =
             |problem: &Diagnostic| !known.contains(problem) || changes.paths().any(|path| path == problem.file);
-        problems.into_iter().filter(is_news).for_each(|problem| self.tell(None, EventKind::Problem(problem)));
+        problems.into_iter().filter(is_new).for_each(|problem| self.emit(None, EventKind::Problem(problem)));
+    }
+
+    /// Whether the file as it is now is not the one that runs.
+    fn has_refused(&self, path: &str) -> bool {
+        self.scripts.has_rejected(path)
+            || self.setup.problems().any(|problem| problem.is_error() && problem.file == path)
     }
 
     /// A value saved in a file is newer than the slider's, so the slider gives way.

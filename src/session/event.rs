@@ -1,8 +1,10 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
 
 use crate::diagnostic::Diagnostic;
+use crate::project::Value;
 use crate::sim::AgentId;
 
 /// Something that happened in a session: one line of the trace.
@@ -21,7 +23,7 @@ pub struct Event {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum EventKind {
-    /// An agent came into the world, or the player came back.
+    /// An agent came into the world, was revived, or is the player and came back.
     #[non_exhaustive]
     Spawn {
         /// The agent's kind.
@@ -36,12 +38,24 @@ pub enum EventKind {
         kind: Arc<str>,
         /// Where.
         pos: Vec2,
+        /// Who dealt the killing blow, if anybody did.
+        source: Option<AgentId>,
     },
     /// An agent was hurt.
     #[non_exhaustive]
     Damage {
         /// How much, after its `damage_scale`.
         amount: f32,
+        /// Who hurt it, if anybody did. That agent may have left the world.
+        source: Option<AgentId>,
+    },
+    /// A script called `self:emit`, to tell the host of a sound, an animation or the like.
+    #[non_exhaustive]
+    Emit {
+        /// The name that it gave.
+        signal: Arc<str>,
+        /// Its data. An agent is given as its id.
+        data: BTreeMap<String, Value>,
     },
     /// An agent changed state.
     #[non_exhaustive]
@@ -56,6 +70,12 @@ pub enum EventKind {
     Log {
         /// What it printed.
         text: String,
+    },
+    /// A script called `world.finish`. It comes at most once, and the session can go on.
+    #[non_exhaustive]
+    Finish {
+        /// What it gave: numbers and booleans, by name.
+        results: BTreeMap<String, Value>,
     },
     /// An error or warning came up.
     Problem(Diagnostic),

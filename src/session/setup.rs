@@ -1,10 +1,13 @@
 //! The config and the map that a scene runs with: the last good version of each, and what is wrong with the newest.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
 use crate::project::{
-    Catalog, Declared, ENEMIES_FILE, EnemiesConfig, GAME_FILE, GameConfig, Map, Override, Parsed, Sources,
+    Catalog, Declared, ENEMIES_FILE, EnemiesConfig, GAME_FILE, GameConfig, Map, Override, Parsed, Sources, Value,
     parse_enemies, parse_game, parse_map,
 };
 
@@ -17,12 +20,59 @@ pub struct Options {
     pub(crate) map: Option<String>,
     pub(crate) seed: Option<u64>,
     pub(crate) overrides: Vec<Override>,
+    /// The keys of a map. A scene moves them to its sources, and so to its take.
+    #[serde(skip)]
+    pub(crate) inline_map: BTreeMap<&'static str, Value>,
+    #[serde(skip)]
+    pub(crate) is_unrecorded: bool,
+    /// See `batch.rs`.
+    #[serde(skip)]
+    pub(crate) is_in_batch: bool,
 }
 
 impl Options {
+    /// The path that [`Options::tiles`] get among the sources.
+    pub(crate) const INLINE_MAP: &str = "maps/(tiles).toml";
+
     /// Plays this map, given by name or by path.
     pub fn map(self, map: &str) -> Self {
         Self { map: Some(map.to_owned()), ..self }
+    }
+
+    /// Plays a level of your own, in place of a map: rows of symbols, and `legend` and `gravity` as a map has them.
+    pub fn tiles(mut self, rows: &str, legend: BTreeMap<String, Value>, gravity: f32) -> Self {
+        let (gravity, legend, rows) = (Value::from_f32(gravity), Value::Table(legend), Value::Text(rows.to_owned()));
+        self.inline_map.extend([("gravity", gravity), ("legend", legend), ("tiles", rows)]);
+        self
+    }
+
+    /// With [`Options::tiles`]: the level's `[areas]`, as a map has them.
+    pub fn areas(self, areas: BTreeMap<String, Value>) -> Self {
+        self.with_table("areas", areas)
+    }
+
+    /// With [`Options::tiles`]: the level's `[routes]`, as a map has them.
+    pub fn routes(self, routes: BTreeMap<String, Value>) -> Self {
+        self.with_table("routes", routes)
+    }
+
+    fn with_table(mut self, key: &'static str, table: BTreeMap<String, Value>) -> Self {
+        self.inline_map.extend((!table.is_empty()).then_some((key, Value::Table(table))));
+        self
+    }
+
+    /// Whether a session keeps a take, as it does by default. Without one, its memory stays level however long it runs.
+    pub fn record(self, record: bool) -> Self {
+        Self { is_unrecorded: !record, ..self }
+    }
+
+    pub(super) fn move_inline_map(&mut self, to: &mut Sources) {
+        let keys = std::mem::take(&mut self.inline_map);
+        if !keys.is_empty() {
+            let text: String = keys.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
+            to.insert(Self::INLINE_MAP, &text);
+            self.map = Some(Self::INLINE_MAP.into());
+        }
     }
 
     /// Starts all chance from this seed.
@@ -32,25 +82,25 @@ impl Options {
 
     /// Overrides a setting, written as for `--set`: `KIND.KEY=VALUE`.
     pub fn set(mut self, setting: &str) -> Result<Self, Diagnostic> {
-        self.overrides.push(setting.parse().map_err(|why| Diagnostic::error("--set", None, why))?);
+        self.overrides.push(setting.parse().map_err(|why| Diagnostic::error(Override::FLAG, None, why))?);
         Ok(self)
     }
 }
 
 /// A config file, which is optional until it has been used.
-struct Config<T> {
+struct ConfigFile<T> {
     file: &'static str,
     running: T,
     newest: Parsed<T>,
     in_use: bool,
 }
 
-impl<T: Clone + Default> Config<T> {
+impl<T: Clone + Default> ConfigFile<T> {
     fn new(file: &'static str, sources: &Sources, newest: Parsed<T>) -> Self {
         Self { file, running: newest.value.clone().unwrap_or_default(), newest, in_use: has_text(sources, file) }
     }
 
-    fn offer(&mut self, sources: &Sources, newest: Parsed<T>) {
+    fn set_newest(&mut self, sources: &Sources, newest: Parsed<T>) {
         self.newest = newest;
         if has_text(sources, self.file) {
             self.in_use = true;
@@ -78,25 +128,25 @@ fn has_text(sources: &Sources, file: &str) -> bool {
 }
 
 pub(super) struct Setup {
-    game: Config<GameConfig>,
-    enemies: Config<EnemiesConfig>,
-    /// As its file had it: the world's own level also has what scripts and tools have changed.
-    pub map: Map,
+    game: ConfigFile<GameConfig>,
+    enemies: ConfigFile<EnemiesConfig>,
+    /// The map as its file has it, without what scripts and tools have changed in the world's level.
+    pub map: Arc<Map>,
     newest_map: Parsed<Map>,
-    /// Those found against what the scripts declare.
+    /// Where the config disagrees with the settings that the scripts declare.
     settings_problems: Vec<Diagnostic>,
     spawn_problems: Vec<Diagnostic>,
 }
 
 impl Setup {
-    /// Makes the best of whatever is there.
+    /// Uses defaults in place of what is missing or broken.
     pub fn new(sources: &Sources, options: &Options) -> Self {
-        let game = Config::new(GAME_FILE, sources, parse_game(sources));
+        let game = ConfigFile::new(GAME_FILE, sources, parse_game(sources));
         let newest_map = read_map(sources, options, &game.running, "");
         Self {
             game,
-            enemies: Config::new(ENEMIES_FILE, sources, parse_enemies(sources)),
-            map: newest_map.value.clone().unwrap_or_else(Map::empty_room),
+            enemies: ConfigFile::new(ENEMIES_FILE, sources, parse_enemies(sources)),
+            map: Arc::new(newest_map.value.clone().unwrap_or_else(Map::empty_room)),
             newest_map,
             settings_problems: Vec::new(),
             spawn_problems: Vec::new(),
@@ -109,8 +159,8 @@ impl Setup {
 
     /// Reads the config and the map again. Nothing runs with them yet.
     pub fn read(&mut self, sources: &Sources, options: &Options) {
-        self.game.offer(sources, parse_game(sources));
-        self.enemies.offer(sources, parse_enemies(sources));
+        self.game.set_newest(sources, parse_game(sources));
+        self.enemies.set_newest(sources, parse_enemies(sources));
         self.newest_map = read_map(sources, options, self.game.candidate(), &self.map.path);
     }
 
@@ -137,12 +187,12 @@ impl Setup {
     }
 
     /// Takes the newest map if it is good, and returns the one that it replaces.
-    pub fn adopt_map(&mut self, catalog: &Catalog) -> Option<Map> {
+    pub fn adopt_map(&mut self, catalog: &Catalog) -> Option<Arc<Map>> {
         let newest = self.newest_map.value.as_ref();
         self.spawn_problems = newest.map(|map| catalog.check_map(map, &self.game.running.limits)).unwrap_or_default();
         let is_good = self.newest_map.is_good() && !self.spawn_problems.iter().any(Diagnostic::is_error);
-        let newest = newest.filter(|&map| is_good && *map != self.map)?;
-        Some(std::mem::replace(&mut self.map, newest.clone()))
+        let newest = newest.filter(|&map| is_good && *map != *self.map)?;
+        Some(std::mem::replace(&mut self.map, Arc::new(newest.clone())))
     }
 
     /// False while `enemies.toml` has never been readable: every kind that it makes would be reported as missing.
@@ -157,7 +207,7 @@ impl Setup {
     }
 }
 
-/// When nothing names a map, the one at the path `playing` stays, whatever others come and go.
+/// If nothing names a map, the one at the path `playing` stays in use, even when other maps are added or removed.
 fn read_map(sources: &Sources, options: &Options, game: &GameConfig, playing: &str) -> Parsed<Map> {
     let found = match (&options.map, &game.map) {
         (Some(name), _) => sources.find_map(name),

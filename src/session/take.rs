@@ -1,25 +1,29 @@
 //! A whole run as one file: its sources, inputs and edits by tick, and hashes to check a replay against.
 
-use std::io::{self, Write};
+use std::hash::BuildHasher;
+use std::io;
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::{Edit, Input, Options};
 use crate::diagnostic::Diagnostic;
-use crate::project::{Sources, read_text};
+use crate::project::{Changes, Sources, excerpt, read_text, write_file};
 use crate::script::StoredInput;
 use crate::sim::TICKS_PER_SECOND;
 
 const FORMAT: &str = "foesmith take";
 const VERSION: u32 = 1;
-const MOST_BYTES: usize = 512 << 20;
-/// A day.
-const MOST_TICKS: u32 = 24 * 60 * 60 * TICKS_PER_SECOND;
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
+const MAX_BYTES: usize = 512 << 20;
+/// Of all saved versions of files together, once their patches are applied.
+const MAX_UNPACKED_BYTES: u64 = 4 << 30;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Take {
+    /// The release that recorded it.
+    release: String,
     pub(super) sources: Sources,
     pub(super) options: Options,
     ticks: u32,
@@ -53,12 +57,30 @@ struct Stored {
 }
 
 impl Take {
+    /// A day.
+    pub const MAX_TICKS: u32 = 24 * 60 * 60 * TICKS_PER_SECOND;
+
     pub(super) fn new(sources: Sources, options: Options) -> Self {
-        Self { sources, options, ticks: 0, inputs: Vec::new(), edits: Vec::new(), hashes: Vec::new() }
+        let release = RELEASE.to_owned();
+        Self { release, sources, options, ticks: 0, inputs: Vec::new(), edits: Vec::new(), hashes: Vec::new() }
     }
 
     pub fn ticks(&self) -> u32 {
         self.ticks
+    }
+
+    /// Differs between two states of one run, and nearly always between runs.
+    pub fn fingerprint(&self) -> u64 {
+        FxBuildHasher.hash_one((self.ticks, self.edits.len(), self.hashes.last()))
+    }
+
+    /// The likely reason why a replay is not as recorded.
+    pub(super) fn why_it_differs(&self) -> String {
+        if self.release == RELEASE {
+            return "a run repeats if its scripts do; `foesmith test` finds those that do not".to_owned();
+        }
+        let recorded = excerpt(&self.release);
+        format!("foesmith {recorded} recorded it and this is {RELEASE}, in which agents may take other steps")
     }
 
     pub(super) fn add_tick(&mut self, input: &Input) {
@@ -70,6 +92,13 @@ impl Take {
 
     pub(super) fn add_edit(&mut self, edit: Edit) {
         self.edits.push((self.ticks, edit));
+    }
+
+    /// Leaves a take that only counts ticks.
+    pub(super) fn forget_history(&mut self) {
+        self.inputs.clear();
+        self.edits.clear();
+        self.hashes.clear();
     }
 
     pub(super) fn add_hash(&mut self, hash: u64) {
@@ -98,38 +127,36 @@ impl Take {
         branch
     }
 
-    /// Fails if [`Take::save`] could not write there. It leaves the file as it is.
-    pub fn check_destination(path: &Path) -> io::Result<()> {
-        AtomicWriteFile::open(path)?.discard()
-    }
-
-    /// Replaces the file in one step, so that a failure leaves what was there.
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        if self.ticks > MOST_TICKS {
+        if self.ticks > Self::MAX_TICKS {
             return Err(io::Error::other("a take can be at most a day long"));
         }
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(self.to_json().as_bytes())?;
-        file.commit()
+        write_file(path, self.to_json())
     }
 
     pub(super) fn to_json(&self) -> String {
+        let (mut edits, mut sources) = (self.edits.clone(), self.sources.clone());
+        for changes in saves(&mut edits) {
+            let older = sources.clone();
+            sources.apply(changes);
+            changes.pack(&older);
+        }
         let stored = Stored {
             format: FORMAT.into(),
             version: VERSION,
-            foesmith: env!("CARGO_PKG_VERSION").into(),
+            foesmith: self.release.clone(),
             options: self.options.clone(),
             ticks: self.ticks,
             sources: self.sources.clone(),
             inputs: self.inputs.iter().map(|(tick, input)| (*tick, input.into())).collect(),
-            edits: self.edits.clone(),
+            edits,
             hashes: self.hashes.clone(),
         };
         serde_json::to_string(&stored).expect("a take has only string keys") + "\n"
     }
 
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
-        Self::parse(&path.display().to_string(), &read_text(path, MOST_BYTES)?)
+        Self::parse(&path.display().to_string(), &read_text(path, MAX_BYTES)?)
     }
 
     pub fn parse(file: &str, text: &str) -> Result<Self, Diagnostic> {
@@ -153,16 +180,26 @@ impl Take {
             }
             _ => return Err(foreign()),
         }
-        let Stored { options, ticks, sources, inputs, edits, hashes, .. } =
+        let Stored { foesmith: release, options, ticks, sources, inputs, mut edits, hashes, .. } =
             serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
-        if ticks > MOST_TICKS {
+        if ticks > Self::MAX_TICKS {
             return Err(damaged(format!("it claims {ticks} ticks, and a take can be at most a day long")));
         } else if !(is_in_order(&inputs, ticks) && is_in_order(&edits, ticks) && is_in_order(&hashes, ticks)) {
             return Err(damaged("its ticks are out of order".into()));
         }
+        let (mut older, mut bytes_left) = (sources.clone(), MAX_UNPACKED_BYTES);
+        for changes in saves(&mut edits) {
+            let unpacked = changes.unpack(&older, &mut bytes_left);
+            unpacked.map_err(|path| damaged(format!("a save of {} cannot be restored", excerpt(&path))))?;
+            older.apply(changes);
+        }
         let inputs = inputs.into_iter().map(|(tick, input)| (tick, input.into())).collect();
-        Ok(Self { sources, options, ticks, inputs, edits, hashes })
+        Ok(Self { release, sources, options, ticks, inputs, edits, hashes })
     }
+}
+
+fn saves(edits: &mut [(u32, Edit)]) -> impl Iterator<Item = &mut Changes> {
+    edits.iter_mut().filter_map(|(_, edit)| if let Edit::Reload(changes) = edit { Some(changes) } else { None })
 }
 
 fn is_in_order<T>(by_tick: &[(u32, T)], last: u32) -> bool {

@@ -1,6 +1,7 @@
 //! Writes the text on screen to the file that `FOESMITH_SCREEN_TEXT` names, for programs that drive the window.
 
 use std::fmt::Write;
+use std::io::{self, Write as _};
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -32,7 +33,7 @@ impl ScreenText {
         // Renamed into place, so that a reader never sees half of it.
         let draft = file.with_added_extension("new");
         if let Err(error) = fs::write(&draft, &lines).and_then(|()| fs::rename(&draft, file)) {
-            eprintln!("FOESMITH_SCREEN_TEXT: cannot write {}: {error}", file.display());
+            writeln!(io::stderr(), "FOESMITH_SCREEN_TEXT: cannot write {}: {error}", file.display()).ok();
             self.file = None;
         }
         self.written = lines;

@@ -20,6 +20,7 @@ pub(super) const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb4, 0x54);
 /// Everything about a what-if.
 pub(super) const WHAT_IF: Color32 = Color32::from_rgb(0xb9, 0x9c, 0xff);
 pub(super) const INFO: Color32 = Color32::from_rgb(0x66, 0xcc, 0xe8);
+pub(super) const LINK: Color32 = Color32::from_rgb(0x82, 0xaa, 0xe6);
 pub(super) const GOOD: Color32 = Color32::from_rgb(0x7d, 0xd8, 0x8f);
 pub(super) const BAD: Color32 = Color32::from_rgb(0xff, 0x6b, 0x72);
 
@@ -37,6 +38,14 @@ pub(super) fn legible(color: Color32) -> Color32 {
 /// A colour for text on top of `fill`.
 pub(super) fn ink_on(fill: Color32) -> Color32 {
     if fill.intensity() > 0.47 { BACKDROP } else { Color32::WHITE }
+}
+
+pub(super) fn health_color(share: f32) -> Color32 {
+    match share {
+        ..=0.3 => BAD,
+        ..=0.6 => ACCENT,
+        _ => GOOD,
+    }
 }
 
 pub(super) fn regular(size: f32) -> FontId {
@@ -71,6 +80,8 @@ pub(super) fn install(egui: &egui::Context) {
         style.spacing.interact_size = vec2(24.0, 22.0);
         style.spacing.slider_rail_height = 4.0;
         style.spacing.indent = 14.0;
+        // A menu is never taller than this.
+        style.spacing.default_area_size.y = 1200.0;
         style.spacing.scroll.floating_allocated_width = 9.0;
         style.spacing.scroll.bar_width = 6.0;
         paint(&mut style.visuals);

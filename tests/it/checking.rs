@@ -136,3 +136,14 @@ fn a_test_whose_two_runs_differ_gets_a_warning_that_names_the_usual_cause() {
     );
     project.run("test").expect(0, &["warning: scripts/tests/foe.lua:1: ", "differ", "`pairs`"]);
 }
+
+#[test]
+fn a_hint_names_no_lua_file_for_a_luau_script() {
+    let project = Project::with(&[
+        (MAP, CORRIDOR),
+        ("scripts/foe.luau", "return { defaults = { nap = 1 } }"),
+        ("scripts/bare.luau", "return {}"),
+        ("config/enemies.toml", "foe.banana = 1\nbare.banana = 1\nimp.script = 'none.luau'"),
+    ]);
+    project.run("check").expect(1, &["in scripts/foe.luau", "in the script `bare`", "no script scripts/none.luau"]);
+}

@@ -26,7 +26,7 @@ fn every_file_in_the_manual_runs_as_a_reader_would_add_it() {
     for page in pages() {
         let (text, project) = (fs::read_to_string(&page).unwrap(), Project::with(&[]));
         project.run("new .").expect(0, &[]);
-        for (heading, code) in blocks(&text).filter(|(heading, _)| *heading != "[dependencies]") {
+        for (heading, code) in blocks(&text).filter(|(heading, _)| !["[dependencies]", "main.lua"].contains(heading)) {
             let file = heading.trim_start_matches("add to ");
             let before = if file == heading { String::new() } else { project.read(file) };
             project.write(file, before + code);

@@ -1,6 +1,6 @@
 //! `foesmith path`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
@@ -42,14 +42,10 @@ fn a_scenario_row_that_does_not_match_is_named() {
     project.run("path arena.map --scen arena.scen").expect(1, &["1 of 2 rows", "arena.scen:3: "]);
 }
 
-/// The benchmarks are not part of the repository. They are in `movingai` under `$FOESMITH_DATA` or `../shared/data`.
 #[test]
-fn every_row_of_the_moving_ai_benchmarks_matches() {
-    let data =
-        std::env::var_os("FOESMITH_DATA").map_or_else(|| Path::new(REPOSITORY).join("../shared/data"), PathBuf::from);
-    let Ok(files) = data.join("movingai").read_dir() else {
-        return eprintln!("skipped: {} has no movingai", data.display());
-    };
+#[ignore = "needs the public files in FOESMITH_DATA"]
+fn every_row_of_the_public_moving_ai_benchmarks_matches() {
+    let files = public_data("movingai").read_dir().unwrap();
     let scenarios: Vec<PathBuf> = files
         .map(|file| file.unwrap().path())
         .filter(|file| file.extension().is_some_and(|end| end == "scen"))
@@ -62,4 +58,10 @@ fn every_row_of_the_moving_ai_benchmarks_matches() {
         command.arg(scenario.with_extension("")).arg("--scen").arg(&scenario);
         finish(command).expect(0, &[&format!("{rows} of {rows} rows match")]);
     }
+}
+
+#[test]
+fn outside_a_project_a_missing_map_says_where_it_was_looked_for() {
+    let output = Project::with(&[]).run("path mine --from 0,0 --to 1,1");
+    output.expect(1, &["there is no map `mine`", "the built-in examples were searched"]);
 }

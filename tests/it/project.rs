@@ -57,6 +57,11 @@ impl Project {
     }
 }
 
+/// A folder of the public test files, which are not part of the repository.
+pub fn public_data(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("FOESMITH_DATA").expect("FOESMITH_DATA is set")).join(name)
+}
+
 pub fn program(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_foesmith"));
     command.current_dir(folder).args(arguments.split_whitespace());

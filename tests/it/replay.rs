@@ -35,7 +35,12 @@ fn a_replay_names_the_first_tick_that_differs() {
         "return { run",
         "return { update = function(self) if world.tick == 47 then self:damage(1) end end, run",
     );
-    Project::with(&[("run.take", &altered)]).run("replay run.take").expect(1, &["tick 47"]);
+    Project::with(&[("run.take", &altered)]).run("replay run.take").expect(1, &["tick 47", "foesmith test"]);
+
+    let mut older: Value = serde_json::from_str(&altered).unwrap();
+    older["foesmith"] = json!("0.0.7");
+    let words = ["120 ticks", "tick 47", "0.0.7", env!("CARGO_PKG_VERSION")];
+    Project::with(&[("run.take", &older.to_string())]).run("replay run.take").expect(1, &words);
 }
 
 #[test]

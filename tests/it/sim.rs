@@ -8,8 +8,8 @@ use crate::project::*;
 fn the_trace_has_the_documented_fields_and_standard_output_holds_nothing_else() {
     let project = Project::new(
         "return { initial = 'a', states = {
-          a = { enter = function(self) print('say \"hi\"\\n', 2) self:damage(40) end, transitions = { { to = 'b', on = 'damaged' } } },
-          b = { update = function(self) if world.tick == 3 then self:damage(60) end end, exit = function() error('boom') end } } }",
+          a = { enter = function(self) print('say \"hi\"\\n', 2) self:emit('roar', { at = vec(0.1, 2), to = { player } }) self:damage(40) end, transitions = { { to = 'b', on = 'damaged' } } },
+          b = { update = function(self) if world.tick == 3 then self:damage(60, player) end end, exit = function() error('boom') end } } }",
     );
     project.write("config/enemies.toml", "[foe]\nsped = 1");
     let mut trace = project.run("sim --ticks 4 --sample 2 --trace -").expect(1, &["4 ticks"]).trace();
@@ -20,16 +20,18 @@ fn the_trace_has_the_documented_fields_and_standard_output_holds_nothing_else() 
         json!({ "id": 1, "name": "player", "kind": "player", "state": "player", "x": 0.5, "y": 0.5, "hp": 100.0 });
     let foe = json!({ "id": 2, "name": "foe#2", "kind": "foe", "state": "b", "x": 4.5, "y": 0.5, "hp": 60.0 });
     let warning = "foe has no setting `sped`; did you mean `speed`?";
+    let data = json!({ "at": { "x": 0.1, "y": 2 }, "to": [1] });
     let expected = [
         json!({ "tick": 0, "event": "warning", "file": "config/enemies.toml", "line": 2, "message": warning }),
         json!({ "tick": 0, "event": "spawn", "id": 1, "name": "player", "kind": "player", "x": 0.5, "y": 0.5 }),
         json!({ "tick": 0, "event": "spawn", "id": 2, "name": "foe#2", "kind": "foe", "x": 4.5, "y": 0.5 }),
         json!({ "tick": 1, "event": "log", "id": 2, "name": "foe#2", "text": "say \"hi\"\n 2" }),
-        json!({ "tick": 1, "event": "damage", "id": 2, "name": "foe#2", "amount": 40.0 }),
+        json!({ "tick": 1, "event": "emit", "id": 2, "name": "foe#2", "signal": "roar", "data": data }),
+        json!({ "tick": 1, "event": "damage", "id": 2, "name": "foe#2", "amount": 40.0, "source": 2 }),
         json!({ "tick": 2, "event": "transition", "id": 2, "name": "foe#2", "from": "a", "to": "b" }),
         json!({ "tick": 2, "event": "sample", "agents": [player, foe] }),
-        json!({ "tick": 3, "event": "damage", "id": 2, "name": "foe#2", "amount": 60.0 }),
-        json!({ "tick": 3, "event": "death", "id": 2, "name": "foe#2", "kind": "foe", "x": 4.5, "y": 0.5 }),
+        json!({ "tick": 3, "event": "damage", "id": 2, "name": "foe#2", "amount": 60.0, "source": 1 }),
+        json!({ "tick": 3, "event": "death", "id": 2, "name": "foe#2", "kind": "foe", "x": 4.5, "y": 0.5, "source": 1 }),
         json!({ "tick": 4, "event": "error", "id": 2, "name": "foe#2", "file": FOE, "line": 3, "message": "boom" }),
         json!({ "tick": 4, "event": "sample", "agents": [player] }),
         json!({ "tick": 4, "event": "end", "agents": [player] }),

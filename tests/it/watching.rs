@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -22,7 +22,10 @@ struct Watching {
 
 impl Watching {
     fn start(project: &Project, options: &str) -> Self {
-        let mut command = program(&project.path(""), &format!("sim --watch --trace - {options}"));
+        Self::spawn(program(&project.path(""), &format!("sim --watch --trace - {options}")))
+    }
+
+    fn spawn(mut command: Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
         thread::spawn(move || {
@@ -46,6 +49,11 @@ impl Watching {
                 return &self.seen[self.seen.len() - 1];
             }
         }
+    }
+
+    #[cfg(unix)]
+    fn signal(&self, name: &str) {
+        Command::new("sh").args(["-c", &format!("kill -{name} {}", self.child.id())]).status().unwrap();
     }
 
     fn count(&self, event: &str) -> usize {
@@ -127,16 +135,37 @@ fn new_modules_settings_and_maps_load() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_ends_the_run_with_a_take_that_replays_its_saves() {
-    let project = Project::new("return {");
-    let mut run = Watching::start(&project, "--record run.take");
-    run.until("event", "error");
-    save_by_renaming(&project, FOE, &saying("mended"));
-    run.until("text", "mended");
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", run.child.id())]).status().unwrap();
-    run.until("event", "end");
-    assert!(run.child.wait().unwrap().success());
-    assert_eq!(project.run("replay run.take --trace -").expect(0, &[]).trace(), run.seen);
+fn a_signal_ends_the_run_with_a_picture_and_a_take_that_replays_its_saves() {
+    for signal in ["INT", "TERM", "HUP"] {
+        let project = Project::new("return {");
+        // The tests may themselves be run under `nohup`, and the program would then rightly ignore SIGHUP.
+        let hangups_are_ignored = || Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().success();
+        if signal == "HUP" && hangups_are_ignored() {
+            continue;
+        }
+        let mut run = Watching::start(&project, "--record run.take --picture run.svg");
+        run.until("event", "error");
+        save_by_renaming(&project, FOE, &saying("mended"));
+        run.until("text", "mended");
+        run.signal(signal);
+        run.until("event", "end");
+        assert!(run.child.wait().unwrap().success());
+        assert_eq!(project.run("replay run.take --trace -").expect(0, &[]).trace(), run.seen);
+        assert!(project.read("run.svg").contains("</svg>"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn under_nohup_a_hangup_does_not_end_the_run() {
+    let project = Project::new(&saying("first"));
+    let mut command = Command::new("nohup");
+    command.current_dir(project.path("")).args([env!("CARGO_BIN_EXE_foesmith"), "sim", "--watch", "--trace", "-"]);
+    let mut run = Watching::spawn(command);
+    run.until("text", "first");
+    run.signal("HUP");
+    save_by_renaming(&project, FOE, &saying("second"));
+    run.until("text", "second");
 }
 
 #[test]

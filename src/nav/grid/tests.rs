@@ -91,6 +91,20 @@ fn the_revision_follows_real_changes() {
 }
 
 #[test]
+fn borders_kept_through_changes_are_those_of_a_new_grid() {
+    for seed in 0..40 {
+        let (rng, costs) = (&mut Rng::with_seed(seed), [1.0, 1.0, 1.0, 2.0]);
+        let mut grid = Grid::new(rng.i32(1..6), rng.i32(1..6), |_| Terrain::FLOOR);
+        for _ in 0..30 {
+            grid.set(random_cell(rng, &grid), random_terrain(rng, 0.3, &costs));
+            let new = Grid::new(grid.width(), grid.height(), |cell| grid.terrain(cell));
+            assert_eq!((grid.borders.count, grid.walkable_count), (new.borders.count, new.walkable_count));
+            assert!(cells_of(&grid).all(|cell| grid.borders.contains(cell) == new.borders.contains(cell)));
+        }
+    }
+}
+
+#[test]
 fn a_copy_does_not_share_changes() {
     let grid = drawn(&["...", "..."]);
     assert!(grid.connected(Cell::ZERO, Cell::X, 0.9));

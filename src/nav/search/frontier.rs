@@ -2,7 +2,7 @@
 
 use glam::U16Vec2;
 
-use super::queue::Queue;
+use super::bucket_queue::BucketQueue;
 use crate::nav::{Cell, Grid};
 
 /// √2 to 32 binary places. Sums of it are exact, so equally long paths tie, whatever the order of their steps.
@@ -29,7 +29,7 @@ impl Node {
 pub(super) struct Frontier {
     /// Numbered as the queue numbers them. The start is the first.
     nodes: Vec<Node>,
-    queue: Queue,
+    queue: BucketQueue,
     /// For each cell, the bits of its lowest cost so far, inverted: a higher mark is cheaper and 0 is unreached. So
     /// the memory of a large map is not touched until a search goes there.
     marks: Vec<u64>,
@@ -41,6 +41,8 @@ pub(super) struct Frontier {
     expanding: u32,
     /// The cheapest node at the goal so far.
     arrival: Option<u32>,
+    /// Whether to go on until every cheapest path is known, and not just one.
+    pub finds_all: bool,
 }
 
 impl Frontier {
@@ -54,8 +56,8 @@ impl Frontier {
 
     /// Starts a search on a cleared frontier. No straight step costs less than `step`.
     pub fn start(&mut self, grid: &Grid, from: Cell, goal: Cell, diagonal: bool, step: f64) {
-        if self.marks.len() < grid.cells().len() {
-            self.marks = vec![0; grid.cells().len()];
+        if self.marks.len() < grid.costs().len() {
+            self.marks = vec![0; grid.costs().len()];
         }
         (self.width, self.goal) = (grid.width(), goal);
         self.step_bounds = (step, if diagonal { step * (DIAGONAL - 1.0) } else { step });
@@ -65,6 +67,16 @@ impl Frontier {
 
     pub fn goal(&self) -> Cell {
         self.goal
+    }
+
+    pub fn cheapest_step(&self) -> f64 {
+        self.step_bounds.0
+    }
+
+    /// The lowest cost so far for a cell. NaN if it has not been reached.
+    #[inline(always)]
+    pub fn cost(&self, cell: Cell) -> f64 {
+        f64::from_bits(!self.marks[self.index(cell)])
     }
 
     /// The least that is left to pay from a cell: the octile distance, or for four ways the Manhattan distance.
@@ -91,8 +103,8 @@ impl Frontier {
 
     /// Queues a cell that [`improves`](Self::improves), from a node whose cost and estimate came to `parent_total`.
     #[inline(always)]
-    pub fn reach_weighted(&mut self, cell: Cell, cost: f64, parent_total: f64) {
-        self.record(cell, cost, 0);
+    pub fn reach_weighted(&mut self, cell: Cell, cost: f64, ways: u8, parent_total: f64) {
+        self.record(cell, cost, ways);
         let total = cost + self.estimate(cell);
         // Where costs differ by a hair, a whole plain can fall in one bucket, and out of order its cells would be
         // improved over and over.
@@ -120,7 +132,8 @@ impl Frontier {
             self.expanding = self.queue.pop()?;
             let node = self.nodes[self.expanding as usize];
             if let Some(arrival) = self.arrival {
-                let best = self.nodes[arrival as usize].cost;
+                // The margin is for rounding.
+                let best = self.nodes[arrival as usize].cost * if self.finds_all { 1.0 + 1e-9 } else { 1.0 };
                 if self.queue.is_past(best) {
                     return None;
                 } else if node.cost + self.estimate(node.cell()) >= best {

@@ -6,11 +6,10 @@
 use rustc_hash::FxHashMap;
 
 use super::frontier::{Frontier, Node};
-use super::jump::{self, Jump};
-use crate::nav::clearance::Clearance;
+use super::jump::{self, Ground, Jump};
 
 /// At this many scans, all are forgotten. More would outgrow the processor's cache, and be slower to fetch than to redo.
-const MOST_SCANS: usize = 14_000;
+const MAX_SCANS: usize = 14_000;
 
 #[derive(Clone, Copy)]
 struct Scan {
@@ -34,40 +33,47 @@ impl JumpGraph {
         self.jumps.clear();
     }
 
-    /// Reaches the jump points that follow a node, and the goal if it lies on the way.
+    /// Reaches the jump points that follow a node, and the goal if it lies on the way. The node is on no border, and
+    /// its ground costs `cost`.
     #[inline(always)]
-    pub fn expand(&mut self, frontier: &mut Frontier, open: &Clearance, node: Node) {
+    pub fn expand<const WEIGHTED: bool>(
+        &mut self,
+        frontier: &mut Frontier,
+        ground: Ground<WEIGHTED>,
+        node: Node,
+        cost: f64,
+    ) {
         let (cell, goal) = (node.cell(), frontier.goal());
         // The start is often in plain view of the goal, and then its scans along all eight ways are saved.
-        if node.cost == 0.0 && go_direct(frontier, open, node) {
+        if node.cost == 0.0 && go_direct(frontier, ground, node, cost) {
             return;
         }
-        let key = (open.span as u64) << 40 | u64::from(node.ways) << 32 | (cell.y << 16 | cell.x) as u64;
-        let scan = self.scans.get(&key).copied().unwrap_or_else(|| self.scan(open, node, key));
-        if (goal - cell).abs().max_element() <= scan.range.into() && go_direct(frontier, open, node) {
+        let key = (ground.open.span as u64) << 40 | u64::from(node.ways) << 32 | (cell.y << 16 | cell.x) as u64;
+        let scan = self.scans.get(&key).copied().unwrap_or_else(|| self.scan(ground, node, key));
+        if (goal - cell).abs().max_element() <= scan.range.into() && go_direct(frontier, ground, node, cost) {
             return;
         }
         for jump in &self.jumps[scan.first as usize..][..scan.count.into()] {
-            frontier.reach(jump.to.as_ivec2(), node.cost + jump.length, jump.ways);
+            frontier.reach(jump.to.as_ivec2(), node.cost + jump.length * cost, jump.ways);
         }
     }
 
     #[inline(never)]
-    fn scan(&mut self, open: &Clearance, node: Node, key: u64) -> Scan {
-        if self.scans.len() == MOST_SCANS {
+    fn scan<const WEIGHTED: bool>(&mut self, ground: Ground<WEIGHTED>, node: Node, key: u64) -> Scan {
+        if self.scans.len() == MAX_SCANS {
             self.clear();
         }
         let first = self.jumps.len();
-        let range = jump::scan(open, node.cell(), node.ways, &mut self.jumps) as u16;
+        let range = jump::scan(ground, node.cell(), node.ways, &mut self.jumps) as u16;
         let scan = Scan { first: first as u32, count: (self.jumps.len() - first) as u16, range };
         self.scans.insert(key, scan);
         scan
     }
 }
 
-/// Reaches the goal from a node if a direct path is clear. No other way on from that node can be shorter.
-fn go_direct(frontier: &mut Frontier, open: &Clearance, node: Node) -> bool {
-    let Some(length) = jump::direct_length(open, node.cell(), frontier.goal()) else { return false };
-    frontier.reach(frontier.goal(), node.cost + length, 0);
-    true
+/// Reaches the goal from a node if a direct path is clear. True if no other way on from that node can be cheaper.
+fn go_direct<const WEIGHTED: bool>(frontier: &mut Frontier, ground: Ground<WEIGHTED>, node: Node, cost: f64) -> bool {
+    let Some(length) = jump::direct_length(ground, node.cell(), frontier.goal()) else { return false };
+    frontier.reach(frontier.goal(), node.cost + length * cost, 0);
+    cost <= frontier.cheapest_step()
 }

@@ -26,10 +26,14 @@ fn assert_legal(grid: &Grid, path: &Path, from: Cell, to: Cell, options: PathOpt
 
 /// One pathfinder serves every grid, and tiles change between its searches.
 fn assert_optimal(seeds: u64, costs: &[f32], diagonal: bool, radii: &[f32]) {
+    assert_optimal_on(|rng| random_grid(rng, costs), seeds, costs, diagonal, radii);
+}
+
+fn assert_optimal_on(make: impl Fn(&mut Rng) -> Grid, seeds: u64, costs: &[f32], diagonal: bool, radii: &[f32]) {
     let (mut pathfinder, mut found) = (Pathfinder::default(), 0);
     for seed in 0..seeds {
         let rng = &mut Rng::with_seed(seed);
-        let mut grid = random_grid(rng, costs);
+        let mut grid = make(rng);
         for _ in 0..3 {
             let options = PathOptions { diagonal, radius: radii[rng.usize(..radii.len())], max_nodes: None };
             let from = random_cell(rng, &grid);
@@ -72,6 +76,63 @@ fn paths_over_costs_are_optimal() {
         assert_optimal(50, costs, true, &[0.0]);
         assert_optimal(25, costs, false, &[0.0]);
     }
+}
+
+/// Uniform ground with a few patches of other costs.
+fn patchy_grid(rng: &mut Rng, costs: &[f32]) -> Grid {
+    let walls = rng.f32() * 0.2;
+    let mut grid = Grid::new(rng.i32(40..70), 40, |_| random_terrain(rng, walls, &[1.0]));
+    for _ in 0..3 {
+        let (middle, reach, terrain) = (random_cell(rng, &grid), rng.i32(0..6), floor(costs[rng.usize(..costs.len())]));
+        cells_of(&grid)
+            .filter(|cell| (cell - middle).abs().max_element() <= reach)
+            .for_each(|cell| grid.set(cell, terrain));
+    }
+    grid
+}
+
+#[test]
+fn paths_that_jump_between_patches_are_optimal() {
+    let costs = [0.3, 1.0, 1.1, 3.0, 30.0];
+    let make = |rng: &mut Rng| patchy_grid(rng, &costs);
+    let jumps =
+        |&seed: &u64| Algorithm::choose(&make(&mut Rng::with_seed(seed)), EIGHT_WAY) == Algorithm::WeightedJumpPoint;
+    assert!((0..20).filter(jumps).count() > 15);
+    assert_optimal_on(make, 60, &costs, true, &[0.0, 0.0, 0.9]);
+}
+
+#[test]
+fn landmarks_save_work_and_change_no_path() {
+    let mixes: [&[f32]; 3] = [&[1.0, 1.0, 2.0, 5.0], &[0.1, 0.3, 7.7], &[1.0, 1.001, 900.0]];
+    for seed in 0..9 {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = Grid::new(40, 30, |_| random_terrain(rng, 0.08, mixes[seed as usize % 3]));
+        let options = [EIGHT_WAY, FOUR_WAY, PathOptions { radius: 0.9, ..EIGHT_WAY }][seed as usize / 3];
+        let (mut used, mut work) = (Pathfinder::default(), [0, 0]);
+        for _ in 0..60 {
+            let (from, to, mut fresh) = (random_cell(rng, &grid), random_cell(rng, &grid), Pathfinder::default());
+            used.begin(&grid, from, to, options);
+            let in_slices = std::iter::repeat_with(|| used.resume(&grid, &mut 50)).find_map(|result| result);
+            assert_eq!(in_slices, Some(fresh.find(&grid, from, to, options)), "seed {seed}: {from} to {to}");
+            work = [work[0] + used.expanded(), work[1] + fresh.expanded()];
+        }
+        assert!(work[0] < work[1], "seed {seed}: {work:?}");
+    }
+}
+
+#[test]
+fn landmarks_in_one_region_do_not_slow_searches_in_another() {
+    let rng = &mut Rng::with_seed(1);
+    let grid =
+        Grid::new(61, 30, |cell| if cell.x == 30 { Terrain::WALL } else { random_terrain(rng, 0.0, &[1.0, 2.0]) });
+    let mut used = Pathfinder::default();
+    for _ in 0..30 {
+        used.find(&grid, Cell::new(0, 0), Cell::new(29, 29), EIGHT_WAY).unwrap();
+    }
+    assert!(used.algorithm == Algorithm::Alt);
+    let (from, to, mut fresh) = (Cell::new(40, 15), Cell::new(50, 15), Pathfinder::default());
+    assert_eq!(used.find(&grid, from, to, EIGHT_WAY), fresh.find(&grid, from, to, EIGHT_WAY));
+    assert_eq!(used.expanded(), fresh.expanded());
 }
 
 #[test]
@@ -141,7 +202,7 @@ fn a_wide_body_takes_the_wide_door() {
 fn a_node_cap_is_kept_exactly() {
     let mut pathfinder = Pathfinder::default();
     for (grid, from, to, options) in solvable_cases() {
-        let path = pathfinder.find(&grid, from, to, options);
+        let path = pathfinder.find(&grid, from, to, PathOptions { max_nodes: Some(usize::MAX), ..options });
         let needed = pathfinder.expanded();
         assert_eq!(pathfinder.find(&grid, from, to, PathOptions { max_nodes: Some(needed), ..options }), path);
         let too_few = PathOptions { max_nodes: Some(needed - 1), ..options };
@@ -169,8 +230,8 @@ fn earlier_searches_change_neither_the_path_nor_the_work() {
 
 #[test]
 fn a_search_in_slices_gives_the_same_path_for_the_same_work() {
-    let (mut whole, mut sliced) = (Pathfinder::default(), Pathfinder::default());
     for (grid, from, to, options) in solvable_cases() {
+        let (mut whole, mut sliced) = (Pathfinder::default(), Pathfinder::default());
         sliced.begin(&grid, from, to, options);
         assert_eq!(sliced.resume(&grid, &mut 0), None);
         let mut spent = 0;
@@ -199,9 +260,9 @@ fn open_ground_is_crossed_without_spreading() {
     assert!(nodes(&grid, EIGHT_WAY) < 20);
     assert_eq!(nodes(&grid, FOUR_WAY), 270);
     grid.set(Cell::ZERO, floor(2.0));
-    assert!(nodes(&grid, EIGHT_WAY) <= 180);
-    grid.set(Cell::ZERO, Terrain::WALL);
-    assert!(nodes(&grid, EIGHT_WAY) < 20, "with the mud gone it jumps again");
+    assert!(nodes(&grid, EIGHT_WAY) < 20, "mud that is out of the way changes nothing");
+    grid.set(Cell::new(50, 50), floor(2.0));
+    assert!(nodes(&grid, EIGHT_WAY) < 60, "nor does much that is in the way");
 }
 
 #[test]

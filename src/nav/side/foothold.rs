@@ -1,9 +1,9 @@
-//! The places where a body can rest, one a cell at most, and the walks and climbs between neighbouring ones.
+//! Footholds, the nodes of the navigation graph: where a body can rest, and the walks and climbs between them.
 
 use glam::Vec2;
 
 use super::body::{Body, Footing};
-use super::space::{SKIN, Space};
+use super::collider::{Collider, SKIN};
 use crate::nav::{Cell, cell_of};
 
 /// A place to stand or hang, with the feet at the bottom edge of `cell`.
@@ -20,9 +20,14 @@ impl Foothold {
     pub(super) fn body(self) -> Body {
         Body::resting(self.pos, if self.hanging { Footing::Ladder } else { Footing::Ground })
     }
+
+    /// A body at rest at the same height, but at `x`.
+    pub(super) fn body_at(self, x: f32) -> Body {
+        Self { pos: self.pos.with_x(x), ..self }.body()
+    }
 }
 
-impl Space<'_> {
+impl Collider<'_> {
     #[inline]
     pub fn foothold(self, cell: Cell) -> Option<Foothold> {
         if self.is_solid(cell.x, cell.y) {
@@ -80,6 +85,11 @@ impl Space<'_> {
         self.foothold(from.cell + Cell::Y * side).filter(|to| self.can_climb(from.pos, to.pos))
     }
 
+    /// The footholds that one step of a walk or a climb leads to.
+    pub(super) fn steps(self, from: Foothold) -> impl Iterator<Item = Foothold> + use<> {
+        [self.beside(from, -1), self.beside(from, 1), self.rung(from, -1), self.rung(from, 1)].into_iter().flatten()
+    }
+
     /// Whether the floor is unbroken from `from` to `x`, which is at most a tile and a half away.
     fn can_walk(self, from: Vec2, x: f32) -> bool {
         // Any gap that a body falls into has its middle on a multiple of half a tile.
@@ -113,7 +123,7 @@ impl Space<'_> {
     }
 
     /// How far to one side of a foothold, up to a tile, a body can stand. True if the floor ends there.
-    pub(super) fn brink(self, from: Foothold, side: f32) -> (f32, bool) {
+    pub(super) fn drop_off(self, from: Foothold, side: f32) -> (f32, bool) {
         let mut end = from.pos;
         self.slide(&mut end, side * (1.0 + self.radius.min(0.5)));
         // The first place where the trailing edge has left a column, and nothing else holds the body up.
@@ -139,7 +149,7 @@ impl Space<'_> {
             }
             last = hold;
         }
-        let (end, drops) = self.brink(last, side);
+        let (end, drops) = self.drop_off(last, side);
         if drops { last.pos.x } else { end }
     }
 

@@ -1,15 +1,15 @@
-//! A leap is a recipe for the controls, from take-off to landing. It steers by where the body is and not by the
-//! tick, so the same recipe also works from a little way off.
+//! A leap is a jump or a drop: a rule for the controls, from take-off to landing. It steers by position and not by
+//! time, so it also works from a slightly different start.
 
 use glam::Vec2;
 
-use super::body::{Body, CUT, Controls, Footing, Physique, STEP};
+use super::body::{Body, Controls, Footing, JUMP_CUT, MovementParams, STEP};
+use super::collider::SKIN;
 use super::foothold::Foothold;
-use super::space::SKIN;
 use crate::nav::Grid;
 
 /// Ticks. No leap that takes longer than this is planned.
-const LONGEST: u32 = 1800;
+const MAX_LEAP_TICKS: u32 = 1800;
 /// Tiles a second of climbing: enough to take hold of a ladder, too little to move.
 const GRIP: f32 = 1e-6;
 
@@ -17,7 +17,7 @@ const GRIP: f32 = 1e-6;
 pub(super) enum Launch {
     /// Run to `x` and jump, letting go so as to peak at `apex`, a y.
     Jump { x: f32, apex: f32 },
-    /// Run off the edge on this side (-1 or 1), and jump in the last tick of grace.
+    /// Run off the edge on this side (-1 or 1), and jump in the last tick of coyote time.
     LateJump { side: f32 },
     /// Just steer, until the floor or ladder ends.
     StepOff,
@@ -49,9 +49,9 @@ pub(super) struct Leap {
 
 /// A leap under way.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Flight {
+pub(super) struct ActiveLeap {
     leap: Leap,
-    physique: Physique,
+    params: MovementParams,
     origin: Vec2,
     launched: bool,
     airborne: bool,
@@ -64,9 +64,9 @@ pub(super) struct Landing {
     pub ticks: u32,
 }
 
-impl Flight {
-    pub fn new(leap: Leap, physique: Physique, body: &Body) -> Self {
-        Self { leap, physique, origin: body.pos, launched: false, airborne: false, ticks: 0 }
+impl ActiveLeap {
+    pub fn new(leap: Leap, params: MovementParams, body: &Body) -> Self {
+        Self { leap, params, origin: body.pos, launched: false, airborne: false, ticks: 0 }
     }
 
     /// This tick's controls; `None` once it is over.
@@ -74,7 +74,7 @@ impl Flight {
     pub fn controls(&mut self, grid: &Grid, body: &Body) -> Option<Controls> {
         let in_air = body.footing == Footing::Air;
         self.ticks += 1;
-        if self.airborne && !in_air || self.ticks > LONGEST {
+        if self.airborne && !in_air || self.ticks > MAX_LEAP_TICKS {
             return None;
         }
         self.airborne |= in_air;
@@ -85,22 +85,22 @@ impl Flight {
                 let side = (x - self.origin.x).signum();
                 if (x - body.pos.x) * side > SKIN / 4.0 && !in_air {
                     // Aim for the very spot, but never brake for it.
-                    return run(body.steer(grid, Physique { acceleration: f32::INFINITY, ..self.physique }, x));
+                    return run(body.steer(grid, MovementParams { acceleration: f32::INFINITY, ..self.params }, x));
                 }
                 controls.jump = true;
             }
             Launch::LateJump { side } if !self.launched => {
-                if !in_air || body.grace > 1 {
-                    return run(side * self.physique.speed);
+                if !in_air || body.coyote_ticks > 1 {
+                    return run(side * self.params.speed);
                 }
                 controls.jump = true;
             }
             Launch::Jump { apex, .. } => {
-                let rest_of_rise = (CUT * body.vel.y).powi(2) / (2.0 * self.physique.gravity);
+                let rest_of_rise = (JUMP_CUT * body.vel.y).powi(2) / (2.0 * self.params.gravity);
                 controls.stop_jump = body.pos.y - rest_of_rise <= apex;
             }
             Launch::Drop if !in_air || body.pos.y < self.origin.y + 2.0 * SKIN => {
-                controls.velocity.y = self.physique.speed;
+                controls.velocity.y = self.params.speed;
                 if !in_air {
                     return Some(controls);
                 }
@@ -113,7 +113,7 @@ impl Flight {
             false => in_air && body.vel.y >= 0.0 && body.pos.y >= detour.until - SKIN,
         });
         let x = self.leap.detour.map_or(self.leap.aim, |detour| detour.x);
-        controls.velocity.x = body.steer(grid, self.physique, x);
+        controls.velocity.x = body.steer(grid, self.params, x);
         if self.leap.grab && in_air && (body.pos.x - self.leap.aim).abs() < 0.5 {
             controls.velocity.y = -GRIP;
         }
@@ -123,7 +123,7 @@ impl Flight {
     /// Runs the rest of the leap on a copy of the body, showing `visit` each position. It gives up on
     /// falling past `lowest`, a y.
     #[inline]
-    pub fn rehearse(
+    pub fn simulate(
         mut self,
         grid: &Grid,
         mut body: Body,
@@ -132,7 +132,7 @@ impl Flight {
     ) -> Option<Landing> {
         while let Some(controls) = self.controls(grid, &body) {
             let before = body;
-            body.step(grid, self.physique, controls);
+            body.step(grid, self.params, controls);
             visit(body.pos);
             let missed = self.launched && body.pos.y > lowest && body.vel.y > 0.0;
             if missed || body.footing != Footing::Air && body == before {
@@ -140,18 +140,18 @@ impl Flight {
             }
         }
         // A landing counts only if the body can stop before it slides off again.
-        let space = self.physique.space(grid);
-        let touchdown = space.locate(&body).filter(|_| self.ticks <= LONGEST)?;
+        let collider = self.params.collider(grid);
+        let touchdown = collider.locate(&body).filter(|_| self.ticks <= MAX_LEAP_TICKS)?;
         let mut at = touchdown;
-        if body.footing == Footing::Ground && body.vel.x.abs() > self.physique.acceleration * STEP {
-            for _ in 0..LONGEST {
-                body.step(grid, self.physique, Controls::default());
+        if body.footing == Footing::Ground && body.vel.x.abs() > self.params.acceleration * STEP {
+            for _ in 0..MAX_LEAP_TICKS {
+                body.step(grid, self.params, Controls::default());
                 visit(body.pos);
                 if body.vel.x == 0.0 || body.footing != Footing::Ground {
                     break;
                 }
             }
-            at = space.locate(&body).filter(|at| body.vel.x == 0.0 && space.in_line(touchdown, at.cell))?;
+            at = collider.locate(&body).filter(|at| body.vel.x == 0.0 && collider.in_line(touchdown, at.cell))?;
         }
         Some(Landing { at, ticks: self.ticks })
     }

@@ -1,14 +1,14 @@
 //! Which floors and ladders are worth aiming for from a foothold: a cheap and generous guess, made by flooding rows
 //! of bits up and then down within the body's range. The real movement code has the last word.
 
-use super::body::{GRACE, Physique, STEP};
+use super::body::{COYOTE_TICKS, MovementParams, STEP};
 use super::foothold::Foothold;
 use crate::nav::{Cell, Grid};
 
 /// Columns looked at on each side. Together they fill a `u128`.
 const SIDE: i32 = 63;
 /// How many ledges to aim for, above the foothold and again below it. The nearest rows win.
-const MOST: usize = 8;
+const MAX_LEDGES: usize = 8;
 
 /// A stretch of floor, or a place on a ladder.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +25,7 @@ impl Ledge {
     }
 }
 
-impl Physique {
+impl MovementParams {
     /// How far sideways a jump can carry before the feet come down past a point `rise` tiles above the start.
     pub(super) fn range(self, rise: f32) -> f32 {
         let fall = (2.0 * (self.jump_height - rise).max(0.0) / self.gravity).sqrt();
@@ -36,24 +36,24 @@ impl Physique {
 /// The ledges near `from`, down to `depth` rows below it. `look` is shown both ends of each row that was read.
 pub(super) fn ledges_near(
     grid: &Grid,
-    physique: Physique,
+    params: MovementParams,
     from: Foothold,
     depth: i32,
     mut look: impl FnMut(Cell, Cell),
 ) -> Vec<Ledge> {
-    let space = physique.space(grid);
+    let collider = params.collider(grid);
     let Cell { x: middle, y: start } = from.cell;
     let bit = |x: i32| 1u128 << (x - middle + SIDE);
-    let slack = 2.0 * physique.radius + 1.5 + physique.speed * STEP * f32::from(GRACE);
+    let slack = 2.0 * params.radius + 1.5 + params.speed * STEP * f32::from(COYOTE_TICKS);
     let mut open_cells = |y: i32| {
-        let side = ((physique.range((start - y) as f32) + slack) as i32).min(SIDE);
+        let side = ((params.range((start - y) as f32) + slack) as i32).min(SIDE);
         let (left, right) = ((middle - side).max(0), (middle + side).min(grid.width() - 1));
         look(Cell::new(left, y), Cell::new(right, y));
-        (left..=right).filter(|&x| !space.is_solid(x, y)).fold(0, |bits, x| bits | bit(x))
+        (left..=right).filter(|&x| !collider.is_solid(x, y)).fold(0, |bits, x| bits | bit(x))
     };
 
     // A ladder is in reach when the head gets to it.
-    let top = start - (physique.jump_height + 2.0 * physique.radius).ceil() as i32;
+    let top = start - (params.jump_height + 2.0 * params.radius).ceil() as i32;
     let mut rising = Vec::new();
     let mut reached = bit(middle);
     for y in (top..=start).rev() {
@@ -71,24 +71,24 @@ pub(super) fn ledges_near(
         let rise = (start - y) as f32;
         let reached = match rising.pop() {
             Some((open, risen)) => spread(falling | risen, open, SIDE),
-            None if falling == 0 || below.len() >= MOST => break,
-            None => spread(falling, open_cells(y), (physique.range(rise - 1.0) - physique.range(rise) + 2.0) as i32),
+            None if falling == 0 || below.len() >= MAX_LEDGES => break,
+            None => spread(falling, open_cells(y), (params.range(rise - 1.0) - params.range(rise) + 2.0) as i32),
         };
         let ledges: &mut Vec<Ledge> = if y < start { &mut above } else { &mut below };
         let ladders_above = std::mem::take(&mut ladders);
         falling = reached;
         for x in ones(reached).map(|index| middle + index - SIDE) {
-            if space.is_floor(x, y + 1) && (y != start || (x - middle).abs() > 1) {
+            if collider.is_floor(x, y + 1) && (y != start || (x - middle).abs() > 1) {
                 falling &= !bit(x);
             }
-            let Some(hold) = space.foothold(Cell::new(x, y)) else { continue };
+            let Some(hold) = collider.foothold(Cell::new(x, y)) else { continue };
             if hold.hanging {
                 ladders |= bit(x);
                 if ladders_above & bit(x) == 0 {
                     ledges.push(Ledge { left: hold, right: hold });
                 }
-            } else if rise <= physique.jump_height {
-                let joins = |last: Foothold| last.cell + Cell::X == hold.cell && space.beside(last, 1).is_some();
+            } else if rise <= params.jump_height {
+                let joins = |last: Foothold| last.cell + Cell::X == hold.cell && collider.beside(last, 1).is_some();
                 match ledges.last_mut() {
                     Some(ledge) if joins(ledge.right) => ledge.right = hold,
                     _ => ledges.push(Ledge { left: hold, right: hold }),
@@ -96,7 +96,7 @@ pub(super) fn ledges_near(
             }
         }
     }
-    above.into_iter().rev().take(MOST).chain(below).collect()
+    above.into_iter().rev().take(MAX_LEDGES).chain(below).collect()
 }
 
 /// Grows `bits` through `open` by up to `steps` each way.

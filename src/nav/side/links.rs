@@ -1,17 +1,17 @@
-//! Finds the leaps from one foothold by trying them with the real movement code.
+//! Jump links (off-mesh links): finds the leaps from one foothold by simulating them with the real movement code.
 
 use glam::Vec2;
 
-use super::body::{Physique, STEP};
+use super::body::{MovementParams, STEP};
+use super::collider::{Collider, SKIN};
 use super::foothold::Foothold;
-use super::leap::{Flight, Launch, Leap};
+use super::jump_candidates::{Edge, MAX_RUN_LENGTH};
+use super::leap::{ActiveLeap, Launch, Leap};
 use super::ledges::{Ledge, ledges_near};
-use super::repertoire::{Edge, LONGEST_RUN};
-use super::space::{SKIN, Space};
 use crate::nav::{Cell, Grid};
 
 /// Tiles of walking that a leap costs on top of its time, so that nobody hops where walking will do.
-const RELUCTANCE: f32 = 1.0;
+const LEAP_PENALTY: f32 = 1.0;
 
 /// A leap that is known to land.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub(super) struct Link {
 }
 
 /// The links from one foothold, and what it took to find them.
-pub(super) struct Survey {
+pub(super) struct FoundLinks {
     pub links: Vec<Link>,
     /// Opposite corners of a box round every cell that was read.
     pub read: [Cell; 2],
@@ -31,12 +31,12 @@ pub(super) struct Survey {
     pub work: usize,
 }
 
-pub(super) fn survey(grid: &Grid, physique: Physique, from: Foothold) -> Survey {
-    let space = physique.space(grid);
-    let edges = [-1, 1].map(|side| Edge::of(space, physique, from, side));
-    let mut trials = Trials {
-        space,
-        physique,
+pub(super) fn find_links(grid: &Grid, params: MovementParams, from: Foothold) -> FoundLinks {
+    let collider = params.collider(grid);
+    let edges = [-1, 1].map(|side| Edge::of(collider, params, from, side));
+    let mut builder = LinkBuilder {
+        collider,
+        params,
         from,
         edges,
         links: Vec::new(),
@@ -47,41 +47,41 @@ pub(super) fn survey(grid: &Grid, physique: Physique, from: Foothold) -> Survey 
 
     // Whatever is lower is reached from the ends of a floor, or through it; from a ladder, by climbing down first.
     let drops = match from.hanging {
-        true => space.rung(from, 1).is_none(),
-        false => !space.sink(&mut from.pos.clone(), 2.0 * SKIN, true),
+        true => collider.rung(from, 1).is_none(),
+        false => !collider.sink(&mut from.pos.clone(), 2.0 * SKIN, true),
     };
     let depth = match from.hanging {
         true if !drops => 2,
-        _ if drops || edges.iter().any(|edge| edge.brink.is_some()) => i32::MAX,
+        _ if drops || edges.iter().any(|edge| edge.drop_off.is_some()) => i32::MAX,
         _ => 0,
     };
     let plain = |launch, aim| Leap { start: from.pos.x, launch, detour: None, aim, grab: false };
     if drops {
-        trials.attempt(plain(Launch::Drop, from.pos.x), f32::INFINITY);
+        builder.attempt(plain(Launch::Drop, from.pos.x), f32::INFINITY);
     }
-    for x in edges.iter().filter_map(|edge| edge.brink).filter(|_| !from.hanging) {
-        trials.attempt(plain(Launch::StepOff, x), f32::INFINITY);
+    for x in edges.iter().filter_map(|edge| edge.drop_off).filter(|_| !from.hanging) {
+        builder.attempt(plain(Launch::StepOff, x), f32::INFINITY);
     }
-    let ledges = ledges_near(grid, physique, from, depth, |left, right| {
-        trials.see(left.as_vec2());
-        trials.see(right.as_vec2());
-        trials.work += (right.x - left.x) as usize / 4;
+    let ledges = ledges_near(grid, params, from, depth, |left, right| {
+        builder.see(left.as_vec2());
+        builder.see(right.as_vec2());
+        builder.work += (right.x - left.x) as usize / 4;
     });
     for ledge in ledges {
-        if !trials.is_at_hand(ledge.left) && !trials.links.iter().any(|link| ledge.holds(link.to)) {
-            trials.aim_for(ledge, drops);
+        if !builder.needs_no_leap(ledge.left) && !builder.links.iter().any(|link| ledge.holds(link.to)) {
+            builder.aim_for(ledge, drops);
         }
     }
 
-    let margin = Vec2::splat(physique.radius + 3.0) + Vec2::X * physique.run_up().min(LONGEST_RUN);
-    let read = [(trials.seen[0] - margin).as_ivec2(), (trials.seen[1] + margin).as_ivec2()];
-    Survey { links: trials.links, read, work: trials.work }
+    let margin = Vec2::splat(params.radius + 3.0) + Vec2::X * params.run_up().min(MAX_RUN_LENGTH);
+    let read = [(builder.seen[0] - margin).as_ivec2(), (builder.seen[1] + margin).as_ivec2()];
+    FoundLinks { links: builder.links, read, work: builder.work }
 }
 
 /// The leaps tried from one foothold.
-pub(super) struct Trials<'a> {
-    pub space: Space<'a>,
-    pub physique: Physique,
+pub(super) struct LinkBuilder<'a> {
+    pub collider: Collider<'a>,
+    pub params: MovementParams,
     pub from: Foothold,
     pub edges: [Edge; 2],
     links: Vec<Link>,
@@ -91,26 +91,25 @@ pub(super) struct Trials<'a> {
     work: usize,
 }
 
-impl Trials<'_> {
+impl LinkBuilder<'_> {
     fn see(&mut self, pos: Vec2) {
         self.seen = [self.seen[0].min(pos), self.seen[1].max(pos)];
     }
 
     /// Whether the body gets there with no leap, along its floor or its ladder.
-    fn is_at_hand(&self, hold: Foothold) -> bool {
+    fn needs_no_leap(&self, hold: Foothold) -> bool {
         let gap = hold.cell - self.from.cell;
-        let rung = |&at: &Foothold| self.space.rung(at, gap.y.signum());
-        self.space.in_line(self.from, hold.cell)
+        let rung = |&at: &Foothold| self.collider.rung(at, gap.y.signum());
+        self.collider.in_line(self.from, hold.cell)
             || gap.x == 0 && std::iter::successors(Some(self.from), rung).nth(gap.y.unsigned_abs() as usize).is_some()
     }
 
     /// Tries a leap, and keeps it wherever it lands, unless that place already has a quicker one. Gives the landing
     /// place, and the least and greatest x on the way.
     fn attempt(&mut self, leap: Leap, lowest: f32) -> Option<(Foothold, [f32; 2])> {
-        let mut body = self.from.body();
-        body.pos.x = leap.start;
+        let body = self.from.body_at(leap.start);
         let (mut low, mut high, mut ticks) = (body.pos, body.pos, 0);
-        let landing = Flight::new(leap, self.physique, &body).rehearse(self.space.grid, body, lowest, |pos| {
+        let landing = ActiveLeap::new(leap, self.params, &body).simulate(self.collider.grid, body, lowest, |pos| {
             (low, high, ticks) = (low.min(pos), high.max(pos), ticks + 1);
         });
         self.see(low);
@@ -118,10 +117,10 @@ impl Trials<'_> {
         self.work += ticks;
         let landing = landing?;
         let to = landing.at;
-        if !self.space.in_line(self.from, to.cell) {
+        if !self.collider.in_line(self.from, to.cell) {
             let risk = if matches!(leap.launch, Launch::LateJump { .. }) { 2.0 } else { 1.0 };
-            let flown = landing.ticks as f32 * STEP * self.physique.speed;
-            let link = Link { leap, to, cost: flown.max((to.pos.x - self.from.pos.x).abs()) + RELUCTANCE * risk };
+            let flown = landing.ticks as f32 * STEP * self.params.speed;
+            let link = Link { leap, to, cost: flown.max((to.pos.x - self.from.pos.x).abs()) + LEAP_PENALTY * risk };
             match self.links.iter_mut().find(|known| known.to.cell == to.cell) {
                 Some(known) if known.cost > link.cost => *known = link,
                 Some(_) => {}
@@ -134,7 +133,7 @@ impl Trials<'_> {
     /// Tries a leap at a ledge.
     pub fn lands(&mut self, ledge: Ledge, leap: Leap) -> bool {
         // A leap that came down before it had to slow for its aim would go just the same way to any aim further on.
-        let braking = self.physique.run_up() + 2.0 * self.physique.speed * STEP;
+        let braking = self.params.run_up() + 2.0 * self.params.speed * STEP;
         let heading = |leap: Leap, x: f32| ((leap.aim - x).abs() > braking).then_some(leap.aim > x);
         let repeats = |&(other, low, high): &(Leap, f32, f32)| {
             Leap { aim: leap.aim, ..other } == leap

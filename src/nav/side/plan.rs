@@ -1,12 +1,12 @@
 //! What a search finds.
 
-use super::body::Physique;
+use super::body::MovementParams;
 use super::foothold::Foothold;
 use super::leap::Leap;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
-    pub physique: Physique,
+    pub params: MovementParams,
     pub(super) start: Foothold,
     pub(super) moves: Vec<Move>,
     /// False if the goal is out of reach, and this only gets as near as can be.

@@ -3,16 +3,22 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::Vec2;
 
-use super::testing::{footholds, grid_of, random_physique, random_rows, survey_all};
+use super::testing::{find_all_links, footholds, grid_of, random_params, random_rows};
 use super::*;
 use crate::nav::{Cell, Grid, Terrain};
 
-const PLAIN: Physique =
-    Physique { radius: 0.375, speed: 4.0, acceleration: f32::INFINITY, jump_height: 3.0, gravity: 30.0 };
+const PLAIN: MovementParams = MovementParams {
+    radius: 0.375,
+    speed: 4.0,
+    acceleration: f32::INFINITY,
+    jump_height: 3.0,
+    gravity: 30.0,
+    grid: crate::nav::GridId::MAP,
+};
 const JUMP: Controls = Controls { velocity: Vec2::ZERO, jump: true, stop_jump: false };
 
-fn standing(grid: &Grid, physique: Physique, x: i32, y: i32) -> Body {
-    physique.space(grid).foothold(Cell::new(x, y)).unwrap().body()
+fn standing(grid: &Grid, params: MovementParams, x: i32, y: i32) -> Body {
+    params.collider(grid).foothold(Cell::new(x, y)).unwrap().body()
 }
 
 fn run(grid: &Grid, body: &mut Body, velocity: Vec2, ticks: u32) {
@@ -20,17 +26,17 @@ fn run(grid: &Grid, body: &mut Body, velocity: Vec2, ticks: u32) {
 }
 
 /// Plans between two cells and, if there is a way, makes sure that the body gets there by following it.
-fn gets_there(grid: &Grid, physique: Physique, from: (i32, i32), to: (i32, i32)) -> bool {
-    let [from, to] = [from, to].map(|cell| physique.space(grid).foothold(cell.into()).unwrap());
-    let mut search = Search::new(physique, from, Aim::Reach(to.cell));
-    let plan = search.resume(grid, &mut Atlas::default(), usize::MAX, &mut 0).unwrap();
+fn gets_there(grid: &Grid, params: MovementParams, from: (i32, i32), to: (i32, i32)) -> bool {
+    let [from, to] = [from, to].map(|cell| params.collider(grid).foothold(cell.into()).unwrap());
+    let mut search = Search::new(params, from, SearchGoal::Reach(to.cell));
+    let plan = search.resume(grid, &mut LinkCache::default(), usize::MAX, &mut 0).unwrap();
     let complete = plan.complete;
-    let (mut follower, mut body) = (Follower::new(Arc::new(plan)), from.body());
+    let (mut follower, mut body) = (PathFollower::new(Arc::new(plan)), from.body());
     for _ in 0..if complete { 3000 } else { 0 } {
-        let controls = follower.controls(grid, &body, physique.speed, to.pos.x).expect("the plan works");
-        body.step(grid, physique, controls);
+        let controls = follower.controls(grid, &body, params.speed, to.pos.x).expect("the plan works");
+        body.step(grid, params, controls);
     }
-    assert_eq!(body.pos.distance(to.pos) < 0.01, complete, "{physique:?} {body:?}");
+    assert_eq!(body.pos.distance(to.pos) < 0.01, complete, "{params:?} {body:?}");
     complete
 }
 
@@ -38,12 +44,12 @@ fn gets_there(grid: &Grid, physique: Physique, from: (i32, i32), to: (i32, i32))
 fn a_jump_peaks_at_jump_height_and_letting_go_makes_it_lower() {
     let grid = grid_of(&["."; 120]);
     for (jump_height, gravity) in [(3.0, 30.0), (0.5, 9.0), (100.0, 50.0), (4.25, 900.0)] {
-        let physique = Physique { jump_height, gravity, ..PLAIN };
+        let params = MovementParams { jump_height, gravity, ..PLAIN };
         let peak = |let_go| {
-            let mut body = standing(&grid, physique, 0, 119);
+            let mut body = standing(&grid, params, 0, 119);
             let floor = body.pos.y;
             let heights = (0..600).map(|tick| {
-                body.step(&grid, physique, Controls { jump: tick == 0, stop_jump: tick >= let_go, ..JUMP });
+                body.step(&grid, params, Controls { jump: tick == 0, stop_jump: tick >= let_go, ..JUMP });
                 floor - body.pos.y
             });
             heights.fold(0.0, f32::max)
@@ -67,7 +73,7 @@ fn a_jump_works_just_after_leaving_a_ledge_and_just_before_landing() {
     }
     // A fall of 3.75 tiles takes half a second.
     for (press, works) in [(27, true), (15, false)] {
-        let mut body = Body::at(PLAIN.space(&grid), Vec2::new(3.5, 6.0 - 0.375 - 3.75));
+        let mut body = Body::at(PLAIN.collider(&grid), Vec2::new(3.5, 6.0 - 0.375 - 3.75));
         run(&grid, &mut body, Vec2::ZERO, press);
         body.step(&grid, PLAIN, JUMP);
         run(&grid, &mut body, Vec2::ZERO, 35 - press);
@@ -110,14 +116,14 @@ fn no_controls_put_a_body_in_a_wall() {
     for seed in 0..100 {
         let mut rng = Rng::with_seed(seed);
         let grid = grid_of(&random_rows(&mut rng, 30, 16));
-        let physique = random_physique(&mut rng);
-        let mut body = footholds(&grid, physique)[0].body();
+        let params = random_params(&mut rng);
+        let mut body = footholds(&grid, params)[0].body();
         for _ in 0..100 {
             let velocity = Vec2::new(rng.f32() - 0.5, rng.i8(-1..2).into()) * [5.0, 20.0, 2000.0][rng.usize(..3)];
             let controls = Controls { velocity, jump: rng.bool(), stop_jump: rng.bool() };
             for _ in 0..rng.u8(1..20) {
-                body.step(&grid, physique, controls);
-                let reach = physique.radius - 0.002;
+                body.step(&grid, params, controls);
+                let reach = params.radius - 0.002;
                 let [low, high] = [-reach, reach].map(|reach| (body.pos + reach).floor().as_ivec2());
                 assert!((low.y..=high.y).all(|y| (low.x..=high.x).all(|x| grid.is_walkable(Cell::new(x, y)))));
             }
@@ -133,8 +139,8 @@ fn a_ledge_is_in_reach_exactly_up_to_jump_height() {
         let grid = Grid::new(12, floor + 1, |cell| if wall(cell) { Terrain::WALL } else { Terrain::FLOOR });
         for radius in [0.1, 0.375, 0.5, 0.9, 1.4] {
             for (speed, acceleration) in [(0.5, f32::INFINITY), (4.0, 5.0), (9.0, 40.0), (100.0, f32::INFINITY)] {
-                let physique = Physique { radius, speed, acceleration, ..PLAIN };
-                assert_eq!(gets_there(&grid, physique, (2, floor), (9, floor - height)), height == 3, "{physique:?}");
+                let params = MovementParams { radius, speed, acceleration, ..PLAIN };
+                assert_eq!(gets_there(&grid, params, (2, floor), (9, floor - height)), height == 3, "{params:?}");
             }
         }
     }
@@ -145,8 +151,8 @@ fn a_body_takes_a_run_at_a_gap_that_it_cannot_clear_from_rest() {
     let mut rows = vec!["...................."; 5];
     rows.extend(["#######......#######"; 6]);
     // At 8 tiles/s², the 0.9 s of a jump from rest cover 3.2 tiles.
-    assert!(gets_there(&grid_of(&rows), Physique { speed: 7.0, acceleration: 8.0, ..PLAIN }, (6, 4), (18, 4)));
-    assert!(!gets_there(&grid_of(&rows), Physique { speed: 3.0, ..PLAIN }, (6, 4), (18, 4)));
+    assert!(gets_there(&grid_of(&rows), MovementParams { speed: 7.0, acceleration: 8.0, ..PLAIN }, (6, 4), (18, 4)));
+    assert!(!gets_there(&grid_of(&rows), MovementParams { speed: 3.0, ..PLAIN }, (6, 4), (18, 4)));
 }
 
 #[test]
@@ -154,24 +160,24 @@ fn plans_go_round_overhangs_up_ladders_and_through_hatches_that_fit() {
     let overhang = grid_of(&["......", "......", "####..", "......", "......"]);
     assert!(gets_there(&overhang, PLAIN, (0, 4), (0, 1)));
     let hatch = grid_of(&[".....", ".....", "##H##", "..H..", "..H..", "..H..", "..H.."]);
-    assert!(gets_there(&hatch, Physique { jump_height: 0.0, radius: 0.5, ..PLAIN }, (0, 6), (4, 1)));
-    assert!(gets_there(&hatch, Physique { jump_height: 0.0, ..PLAIN }, (4, 1), (0, 6)));
-    assert!(!gets_there(&hatch, Physique { radius: 0.6, ..PLAIN }, (0, 6), (4, 1)));
+    assert!(gets_there(&hatch, MovementParams { jump_height: 0.0, radius: 0.5, ..PLAIN }, (0, 6), (4, 1)));
+    assert!(gets_there(&hatch, MovementParams { jump_height: 0.0, ..PLAIN }, (4, 1), (0, 6)));
+    assert!(!gets_there(&hatch, MovementParams { radius: 0.6, ..PLAIN }, (0, 6), (4, 1)));
 }
 
 #[test]
 fn a_changed_tile_renews_the_links_near_it_and_no_others() {
     let mut rng = Rng::with_seed(7);
     let mut grid = grid_of(&random_rows(&mut rng, 200, 24));
-    let mut atlas = Atlas::default();
-    let (_, at_first) = survey_all(&grid, PLAIN, &mut atlas);
-    assert_eq!(survey_all(&grid, PLAIN, &mut atlas).1, 0, "nothing is found twice");
+    let mut link_cache = LinkCache::default();
+    let (_, at_first) = find_all_links(&grid, PLAIN, &mut link_cache);
+    assert_eq!(find_all_links(&grid, PLAIN, &mut link_cache).1, 0, "nothing is found twice");
     for _ in 0..8 {
         let cell = Cell::new(rng.i32(0..200), rng.i32(0..24));
         grid.set(cell, if grid.is_walkable(cell) { Terrain::WALL } else { Terrain::FLOOR });
-        assert!(survey_all(&grid, PLAIN, &mut atlas).1 < at_first / 2);
+        assert!(find_all_links(&grid, PLAIN, &mut link_cache).1 < at_first / 2);
         for hold in footholds(&grid, PLAIN) {
-            assert_eq!(atlas.links(&grid, PLAIN, hold, &mut 0), links::survey(&grid, PLAIN, hold).links);
+            assert_eq!(link_cache.links(&grid, PLAIN, hold, &mut 0), links::find_links(&grid, PLAIN, hold).links);
         }
     }
 }
@@ -181,10 +187,10 @@ fn a_search_spread_over_many_calls_finds_the_same_plan() {
     let grid = grid_of(&random_rows(&mut Rng::with_seed(3), 60, 20));
     let holds = footholds(&grid, PLAIN);
     let plan = |budget: usize| {
-        let (mut search, mut atlas) =
-            (Search::new(PLAIN, holds[0], Aim::Reach(holds[holds.len() - 1].cell)), Atlas::default());
+        let (mut search, mut link_cache) =
+            (Search::new(PLAIN, holds[0], SearchGoal::Reach(holds[holds.len() - 1].cell)), LinkCache::default());
         let (calls, plan) =
-            (1..).find_map(|calls| Some((calls, search.resume(&grid, &mut atlas, budget, &mut 0)?))).unwrap();
+            (1..).find_map(|calls| Some((calls, search.resume(&grid, &mut link_cache, budget, &mut 0)?))).unwrap();
         (calls, plan.footholds().collect::<Vec<_>>())
     };
     assert!(plan(10).0 > 10);

@@ -1,29 +1,56 @@
-//! Writing settings back into a config file, and leaving the rest of it as its author wrote it.
+//! Writing back into a project's file, and leaving the rest of it as its author wrote it.
 
 use std::fs;
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
+use std::path::{Component, Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
-use toml_edit::{DocumentMut, Item, Key, TableLike};
+use toml_edit::{DocumentMut, Key};
 
+use super::{Folder, write_file};
 use crate::Diagnostic;
-use crate::project::limits::MOST_FILE_MB;
+use crate::project::limits::MAX_FILE_MB;
 use crate::project::settings::UNLIMITED;
 use crate::project::text::{Lines, MEGABYTE, clean, describe, read_bytes};
 use crate::project::{ENEMIES_FILE, GAME_FILE, PLAYER_KIND, Value};
 
-pub(super) fn save_settings(root: Option<&Path>, kind: &str, values: &[(String, Value)]) -> Result<String, Diagnostic> {
-    let file = if kind == PLAYER_KIND { GAME_FILE } else { ENEMIES_FILE };
+/// A line, and what is wrong there.
+type Fault = (Option<u32>, String);
+
+impl Folder {
+    /// Writes a kind's settings into its config file, keeps all else in that file, and returns the file's name.
+    pub fn save_settings(&self, kind: &str, values: &[(String, Value)]) -> Result<String, Diagnostic> {
+        let file = if kind == PLAYER_KIND { GAME_FILE } else { ENEMIES_FILE };
+        rewrite(file, self.on_disk(file), |text| with_settings(text, kind, values)).map(|()| file.to_owned())
+    }
+
+    /// Writes `new` in place of the text `old`, or of no file. It fails if anything else is there.
+    pub fn replace_text(&self, path: &str, old: Option<&str>, new: &str) -> Result<(), Diagnostic> {
+        // A take can name any path.
+        let is_inside = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        if !is_inside && !self.included.iter().any(|included| included == path) {
+            return Err(Diagnostic::error(path, None, "nothing was saved: this file is outside the project"));
+        }
+        rewrite(path, self.on_disk(path), |text| match text == old.unwrap_or_default() {
+            true => Ok(new.to_owned()),
+            false => Err((None, "another program has just changed the file".to_owned())),
+        })
+    }
+}
+
+/// Replaces the file at `path`, which messages call `file`, with what `edit` makes of its text. A missing file is an
+/// empty one. Its byte order mark and line endings stay.
+fn rewrite(
+    file: &str,
+    path: Option<PathBuf>,
+    edit: impl FnOnce(&str) -> Result<String, Fault>,
+) -> Result<(), Diagnostic> {
     let refuse = |line, reason: String| Diagnostic::error(file, line, format!("nothing was saved: {reason}"));
-    let Some(root) = root else {
+    let Some(path) = path else {
         let problem = refuse(None, "these are the built-in examples".to_owned());
         return Err(problem.with_hint("get a copy to edit with `foesmith new DIR`"));
     };
-    // Through a link, so that the link stays one.
-    let path = root.join(file).canonicalize().unwrap_or_else(|_| root.join(file));
     // Read now and not taken from the running scene, so that edits made meanwhile stay.
-    let bytes = match read_bytes(&path, MOST_FILE_MB * MEGABYTE) {
+    let bytes = match read_bytes(&path, MAX_FILE_MB * MEGABYTE) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
         other => other.map_err(|error| refuse(None, format!("the file {}", describe(&error))))?,
     };
@@ -31,7 +58,7 @@ pub(super) fn save_settings(root: Option<&Path>, kind: &str, values: &[(String, 
     if is_damaged {
         return Err(refuse(None, "the file is not UTF-8".to_owned()).with_hint("save it as UTF-8, then try again"));
     }
-    let mut text = edit(&clean(&original), kind, values)
+    let mut text = edit(&clean(&original))
         .map_err(|(line, reason)| refuse(line, reason).with_hint("fix that, then save again"))?;
     if original.contains("\r\n") {
         text = text.replace('\n', "\r\n");
@@ -39,12 +66,11 @@ pub(super) fn save_settings(root: Option<&Path>, kind: &str, values: &[(String, 
     if encoding_rs::Encoding::for_bom(&bytes).is_some() {
         text.insert(0, '\u{feff}');
     }
-    replace(&path, &text).map_err(|error| refuse(None, error.to_string()))?;
-    Ok(file.to_owned())
+    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| write_file(&path, text));
+    written.map_err(|error| refuse(None, error.to_string()))
 }
 
-/// The error is a line and a reason.
-fn edit(text: &str, kind: &str, values: &[(String, Value)]) -> Result<String, (Option<u32>, String)> {
+fn with_settings(text: &str, kind: &str, values: &[(String, Value)]) -> Result<String, Fault> {
     let parse = |text: &str| {
         text.parse::<DocumentMut>().map_err(|error| {
             let line = error.span().map(|span| Lines::new(text).at(span.start));
@@ -60,35 +86,9 @@ fn edit(text: &str, kind: &str, values: &[(String, Value)]) -> Result<String, (O
     let table = document[kind].as_table_like_mut().ok_or_else(|| (None, format!("`{kind}` is not a table")))?;
     for (key, value) in values {
         match value {
-            Value::Number(f64::INFINITY) => set(table, key, &Value::Text(UNLIMITED.to_owned())),
-            _ => set(table, key, value),
+            Value::Number(f64::INFINITY) => Value::Text(UNLIMITED.to_owned()).write(table, key),
+            _ => value.write(table, key),
         }
     }
     Ok(document.to_string())
-}
-
-fn set(table: &mut dyn TableLike, key: &str, value: &Value) {
-    let Some(item) = table.get_mut(key) else {
-        table.insert(key, Item::Value(value.to_toml()));
-        return;
-    };
-    if let (Value::Table(fields), Some(inner)) = (value, item.as_table_like_mut()) {
-        return fields.iter().for_each(|(key, field)| set(inner, key, field));
-    }
-    let mut new = value.to_toml();
-    if let Some(old) = item.as_value() {
-        *new.decor_mut() = old.decor().clone();
-    }
-    *item = Item::Value(new);
-}
-
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // Renaming over a file would ignore its being read-only.
-    if fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly()) {
-        return Err(io::Error::other("the file is read-only"));
-    }
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(text.as_bytes())?;
-    file.commit()
 }

@@ -8,16 +8,16 @@ use walkdir::WalkDir;
 
 use super::{Folder, examples};
 use crate::project::map::{Format, links};
-use crate::project::sources::resolve;
+use crate::project::paths::resolve;
 use crate::project::text::{MEGABYTE, decode, describe, read_bytes};
 use crate::project::{GAME_FILE, Limits, Sources, parse_game};
 
 /// Files read from one project.
-const MOST_FILES: usize = 4_096;
+const MAX_FILES: usize = 4_096;
 /// Files and folders of any sort looked at under one of `config`, `scripts` and `maps`.
-const MOST_ENTRIES: usize = 50_000;
+const MAX_ENTRIES: usize = 50_000;
 /// Levels of folders under one of them.
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 /// All files together may be this many times `file_mb`.
 const TOTAL_SIZE_FACTOR: usize = 16;
 
@@ -38,14 +38,14 @@ pub(super) fn scan(folder: &Folder) -> Scan<'_> {
         sources: Sources::default(),
         folders: folder.root.iter().cloned().collect(),
         folder,
-        file_bytes: Limits::default().file_mb * MEGABYTE,
+        file_bytes: Limits::default().file_bytes(),
         total_bytes: 0,
         files: 0,
         unfollowed: Vec::new(),
     };
     if let Some(root) = folder.root() {
         scan.read(GAME_FILE);
-        scan.file_bytes = parse_game(&scan.sources).value.unwrap_or_default().limits.file_mb * MEGABYTE;
+        scan.file_bytes = parse_game(&scan.sources).value.unwrap_or_default().limits.file_bytes();
         for top in ["config", "scripts", "maps"] {
             scan.walk(root, top);
         }
@@ -58,8 +58,8 @@ pub(super) fn scan(folder: &Folder) -> Scan<'_> {
         scan.read(path);
     }
     while let Some(path) = scan.unfollowed.pop() {
-        let text = scan.sources.get(&path).and_then(Result::ok).cloned().unwrap_or_default();
-        for link in links(&path, &text).iter().take(MOST_FILES) {
+        let links = links(&path, scan.sources.text(&path).unwrap_or_default());
+        for link in links.iter().take(MAX_FILES) {
             scan.read(link);
         }
     }
@@ -77,18 +77,18 @@ fn is_wanted(path: &str) -> bool {
     let meant = path.strip_suffix(".txt").unwrap_or(path);
     match path.split('/').next() {
         Some("config") => meant.ends_with(".toml"),
-        Some("scripts") => meant.ends_with(".lua"),
-        _ => Format::of(meant).is_some(),
+        Some("scripts") => Sources::lua_stem(meant).is_some(),
+        _ => Format::is_always_a_map(meant),
     }
 }
 
 impl Scan<'_> {
     fn walk(&mut self, root: &Path, top: &str) {
-        let walk = WalkDir::new(root.join(top)).follow_links(true).max_depth(DEEPEST).into_iter();
+        let walk = WalkDir::new(root.join(top)).follow_links(true).max_depth(MAX_DEPTH).into_iter();
         let mut files = BTreeSet::new();
         for (count, entry) in walk.filter_entry(|entry| !is_hidden(entry.path())).enumerate() {
-            if count == MOST_ENTRIES {
-                let problem = format!("holds more than {MOST_ENTRIES} files and folders; move the others elsewhere");
+            if count == MAX_ENTRIES {
+                let problem = format!("holds more than {MAX_ENTRIES} files and folders; move the others elsewhere");
                 return self.sources.insert_problem(&format!("{top}/"), problem);
             }
             let Some(file) = entry.as_ref().map_or_else(|error| error.path(), |entry| Some(entry.path())) else {
@@ -96,8 +96,8 @@ impl Scan<'_> {
             };
             let path = resolve("", &file.strip_prefix(root).unwrap_or(file).to_string_lossy());
             match &entry {
-                Ok(entry) if entry.file_type().is_dir() && entry.depth() == DEEPEST => {
-                    let problem = format!("is not read, since folders nest at most {DEEPEST} deep");
+                Ok(entry) if entry.file_type().is_dir() && entry.depth() == MAX_DEPTH => {
+                    let problem = format!("is not read, since folders nest at most {MAX_DEPTH} deep");
                     self.sources.insert_problem(&format!("{path}/"), problem);
                 }
                 Ok(entry) if entry.file_type().is_dir() => drop(self.folders.insert(file.to_owned())),
@@ -116,8 +116,8 @@ impl Scan<'_> {
     fn read(&mut self, path: &str) {
         let Some(file) = self.folder.on_disk(path).filter(|_| self.sources.get(path).is_none()) else { return };
         self.files += 1;
-        if self.files > MOST_FILES {
-            let problem = format!("the project has more than {MOST_FILES} files; move some elsewhere");
+        if self.files > MAX_FILES {
+            let problem = format!("the project has more than {MAX_FILES} files; move some elsewhere");
             return self.sources.insert_problem("./", problem);
         }
         // Saving through a link changes the folder of its target. A missing file may come with its folder.

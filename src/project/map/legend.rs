@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::native::{TOP_KEYS, read_spawn_keys, spawn_kind};
+use super::builder::MapBuilder;
+use super::keys::{TOP_KEYS, read_spawn_keys, spawn_kind};
+use super::model::SpawnEntry;
 use super::rows::Row;
-use super::{Draft, SpawnEntry};
 use crate::Diagnostic;
 use crate::nav::{Cell, Terrain};
 use crate::project::Limits;
@@ -12,8 +13,9 @@ use crate::project::document::Node;
 use crate::project::text::excerpt;
 use crate::sim::{Color, Level, Tile};
 
-const PLAYER: char = '@';
-const TILE_KEYS: [&str; 6] = ["solid", "opaque", "cost", "color", "platform", "ladder"];
+/// The symbol of the player's start.
+pub(in crate::project) const START: char = '@';
+const TILE_KEYS: [&str; 8] = ["solid", "opaque", "pit", "cost", "speed", "color", "platform", "ladder"];
 const SPAWN_KEYS: [&str; 3] = ["kind", "facing", "route"];
 
 pub(super) struct Legend {
@@ -46,7 +48,7 @@ impl Legend {
             entry.allow(&format!("the legend's {symbol:?}"), &known);
         }
         let tile = read_tile(entry, built_in.unwrap_or(Terrain::FLOOR));
-        if built_in.is_some_and(|terrain| kind.is_some() || terrain.solid != tile.terrain.solid) {
+        if built_in.is_some_and(|terrain| kind.is_some() || terrain.solid != tile.terrain.solid || tile.terrain.pit) {
             let meaning = if symbol == Level::WALL { "a wall" } else { "empty floor" };
             return entry.fail(format!("{symbol:?} is always {meaning}"), "use another symbol");
         }
@@ -62,26 +64,26 @@ impl Legend {
     }
 
     /// The level that `rows` draw, with the player and the enemies on it.
-    pub fn draw(&self, tiles: Node, rows: &[Row], limits: &Limits) -> Option<Draft> {
-        let mut draft = Draft::new(rows.first()?.text.chars().count() as i32, rows.len() as i32, Vec::new());
+    pub fn draw(&self, tiles: Node, rows: &[Row], limits: &Limits) -> Option<MapBuilder> {
+        let mut builder = MapBuilder::new(rows.first()?.text.chars().count() as i32, rows.len() as i32, Vec::new());
         let mut unknown = Vec::new();
         for (y, row) in (0..).zip(rows) {
             let error = |message: String| Diagnostic::error(&**tiles.file(), Some(row.line), message);
             for (x, symbol) in (0..).zip(row.text.chars()) {
                 let is_tile = self.tiles.contains_key(&symbol);
-                draft.level.symbols.push(if is_tile { symbol } else { Level::FLOOR });
+                builder.level.symbols.push(if is_tile { symbol } else { Level::FLOOR });
                 if let Some(spawn) = self.spawns.get(&symbol) {
-                    if draft.spawns.len() == limits.agents {
+                    if builder.spawns.len() == limits.agents {
                         tiles.report(SpawnEntry::too_many(tiles.file(), Some(row.line), limits));
                         return None;
                     }
-                    draft.spawns.push(SpawnEntry { at: Some(Cell::new(x, y)), ..spawn.clone() });
-                } else if symbol == PLAYER && draft.player.is_none() {
-                    draft.player = Some(Cell::new(x, y));
+                    builder.spawns.push(SpawnEntry { at: Some(Cell::new(x, y)), ..spawn.clone() });
+                } else if symbol == START && builder.player.is_none() {
+                    builder.player = Some(Cell::new(x, y));
                 } else if !is_tile && !tiles.has_many_problems() && !unknown.contains(&symbol) {
                     unknown.push(symbol);
                     tiles.report(match symbol {
-                        PLAYER => error(format!("there is a second '@' at [{x}, {y}]")).with_hint("keep one"),
+                        START => error(format!("there is a second '@' at [{x}, {y}]")).with_hint("keep one"),
                         _ => {
                             error(format!("{symbol:?} at [{x}, {y}] is not in the legend")).with_hint(self.hint(symbol))
                         }
@@ -89,7 +91,7 @@ impl Legend {
                 }
             }
         }
-        Some(draft)
+        Some(builder)
     }
 
     fn hint(&self, symbol: char) -> String {
@@ -108,11 +110,9 @@ impl Legend {
 fn symbol_of(entry: Node) -> Option<char> {
     let key = excerpt(entry.key);
     match entry.key.parse() {
-        Ok(PLAYER) => entry.fail("'@' is always the player's start", "use another symbol"),
+        Ok(START) => entry.fail("'@' is always the player's start", "use another symbol"),
         Ok(symbol) => Some(symbol),
-        Err(_) if TOP_KEYS.contains(&entry.key) => {
-            entry.fail(format!("`{key}` is inside [legend]"), "move it above the first [header]")
-        }
+        Err(_) if TOP_KEYS.contains(&entry.key) => entry.misplaced("[legend]"),
         Err(_) => entry.fail(format!("the legend's `{key}` is not one character"), "write it as in g = \"guard\""),
     }
 }
@@ -123,7 +123,13 @@ fn read_tile(entry: Node, mut terrain: Terrain) -> Tile {
     terrain.opaque = flag("opaque").unwrap_or(terrain.solid);
     terrain.platform = flag("platform").unwrap_or(false);
     terrain.ladder = flag("ladder").unwrap_or(false);
-    terrain.cost = entry.get("cost").and_then(|cost| cost.number(0.01..=1_000.0)).unwrap_or(1.0) as f32;
+    terrain.cost = entry.get("cost").and_then(|cost| cost.number(Tile::RANGE)).unwrap_or(1.0) as f32;
+    terrain.speed = entry.get("speed").and_then(|speed| speed.number(Tile::RANGE)).map(|speed| speed as f32);
+    terrain.pit = flag("pit").unwrap_or(false);
+    if terrain.pit && (terrain.solid || terrain.platform || terrain.ladder) {
+        entry.reject("a pit cannot also be solid, a platform or a ladder", "keep one of them");
+        terrain.pit = false;
+    }
     if terrain.solid && (terrain.platform || terrain.ladder) {
         entry.reject("a solid tile cannot be a platform or a ladder", "remove `solid`");
         (terrain.platform, terrain.ladder) = (false, false);

@@ -1,6 +1,6 @@
 //! The `.map` files of the Moving AI benchmarks.
 
-use super::{Draft, check_size, wall_or_floor};
+use super::builder::{MapBuilder, check_size, wall_or_floor};
 use crate::Diagnostic;
 use crate::project::Limits;
 use crate::project::text::excerpt;
@@ -9,7 +9,7 @@ const HEADER: &str = "a Moving AI map starts with the lines `type octile`, `heig
 const PASSABLE: &str = ".GS";
 const BLOCKED: &str = "@OTW";
 
-pub(super) fn read(file: &str, text: &str, limits: &Limits) -> Result<Draft, Diagnostic> {
+pub(super) fn read(file: &str, text: &str, limits: &Limits) -> Result<MapBuilder, Diagnostic> {
     let error = |line, message: String| Diagnostic::error(file, line, message);
     // No symbol is a space, so indentation and blank lines mean nothing.
     let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
@@ -55,5 +55,5 @@ pub(super) fn read(file: &str, text: &str, limits: &Limits) -> Result<Draft, Dia
             error(last_line, format!("the file ends after {rows} of {height} rows")).with_hint("is it cut off?")
         );
     }
-    Ok(Draft::new(width as i32, height as i32, symbols))
+    Ok(MapBuilder::new(width as i32, height as i32, symbols))
 }

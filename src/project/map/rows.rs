@@ -5,19 +5,19 @@
 
 use std::collections::BTreeMap;
 
-use super::check_size;
+use super::builder::check_size;
 use crate::Diagnostic;
 use crate::project::Limits;
 use crate::project::document::Node;
 
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub(in crate::project) struct Row<'a> {
     pub line: u32,
     pub text: &'a str,
 }
 
 /// Rows of one length, at least one of them.
-pub(super) fn read<'a>(tiles: Node<'a>, limits: &Limits) -> Option<Vec<Row<'a>>> {
+pub(in crate::project) fn read<'a>(tiles: Node<'a>, limits: &Limits) -> Option<Vec<Row<'a>>> {
     rectangle(tiles.file(), tiles.line, written_rows(tiles)?, limits).map_err(|problem| tiles.report(problem)).ok()
 }
 

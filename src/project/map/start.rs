@@ -1,6 +1,6 @@
 //! Where the player starts when the map does not say.
 
-use super::SpawnEntry;
+use super::model::SpawnEntry;
 use crate::nav::Cell;
 use crate::sim::Level;
 
@@ -19,7 +19,8 @@ pub(super) fn free_cell(level: &Level, spawns: &[SpawnEntry]) -> Option<Cell> {
 }
 
 fn largest_area(level: &Level) -> Vec<Cell> {
-    let mut unvisited: Vec<bool> = level.symbols.iter().map(|symbol| !level.legend[symbol].terrain.solid).collect();
+    let mut unvisited: Vec<bool> =
+        level.symbols.iter().map(|symbol| level.legend[symbol].terrain.is_walkable()).collect();
     let mut visit = |cell: Cell| level.index(cell).is_some_and(|index| std::mem::take(&mut unvisited[index]));
     let mut largest = Vec::new();
     for seed in level.cells() {

@@ -6,8 +6,11 @@ use super::conform::mismatch;
 use super::kind::{Kind, SCRIPT_KEY};
 use super::{Declared, Entry, Layer, Override, PLAYER_KIND, PLAYER_SCRIPT, Settings, Value};
 use crate::diagnostic::{Diagnostic, closest, suggest};
+use crate::nav::Cell;
+use crate::project::map::{IMPORT_HINT, MANY_IGNORED};
 use crate::project::text::excerpt;
-use crate::project::{ENEMIES_FILE, EnemiesConfig, GameConfig, Limits, MOST_PROBLEMS, Map, SpawnEntry};
+use crate::project::{ENEMIES_FILE, EnemiesConfig, GameConfig, Limits, MAX_PROBLEMS, Map, SpawnEntry};
+use crate::sim::Level;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Catalog {
@@ -51,7 +54,7 @@ impl Catalog {
                 }
             };
             if script != PLAYER_SCRIPT && !declared.contains_key(script) {
-                problems.push(scriptless(name, table.and_then(|table| table.line), scripts()));
+                problems.push(missing_script(name, table.and_then(|table| table.line), scripts()));
                 continue;
             }
             let defaults = declared.get(script).cloned().flatten();
@@ -84,9 +87,29 @@ impl Catalog {
         self.kinds.get(kind).map(|kind| kind.resolve(spawn, own))
     }
 
+    /// Lays one more entry over resolved settings, unless it fails [`Catalog::check`].
+    pub fn amend(&self, kind: &str, settings: &mut Settings, entry: &Entry) {
+        self.kinds.get(kind).map(|kind| kind.apply(settings, entry));
+    }
+
     /// Checks the kinds, settings, places and number of a map's spawns.
     pub fn check_map(&self, map: &Map, limits: &Limits) -> Vec<Diagnostic> {
-        let mut problems = Vec::new();
+        let unknown = map.rule_kinds.iter().filter(|(kind, _)| !self.kinds.contains_key(kind));
+        let mut problems: Vec<_> =
+            unknown.map(|(kind, line)| self.unknown_kind(kind, &map.path, Some(*line))).collect();
+        if !problems.is_empty() {
+            return problems;
+        }
+        let skipped: Vec<_> =
+            map.spawns.iter().filter(|it| it.is_imported && !self.kinds.contains_key(&it.kind)).collect();
+        if skipped.len() >= MANY_IGNORED {
+            let message = format!(
+                "{} objects are ignored, since a class such as `{}` is no kind",
+                skipped.len(),
+                skipped[0].kind
+            );
+            problems.push(Diagnostic::warning(&*skipped[0].file, skipped[0].line, message).with_hint(IMPORT_HINT));
+        }
         let mut agents = 1_usize;
         for spawn in &map.spawns {
             let before = agents;
@@ -96,7 +119,7 @@ impl Catalog {
             if before <= limits.agents && agents > limits.agents {
                 problems.push(SpawnEntry::too_many(&spawn.file, spawn.line, limits));
             }
-            if problems.len() < MOST_PROBLEMS {
+            if problems.len() < MAX_PROBLEMS {
                 for problem in self.check_spawn(map, spawn) {
                     // One legend entry may stand for thousands of spawns.
                     if !problems.contains(&problem) {
@@ -111,7 +134,7 @@ impl Catalog {
     fn check_spawn(&self, map: &Map, spawn: &SpawnEntry) -> Vec<Diagnostic> {
         let warning = |message| Diagnostic::warning(&*spawn.file, spawn.line, message);
         let Some(kind) = self.kinds.get(&spawn.kind) else {
-            if !spawn.optional {
+            if !spawn.is_imported {
                 return vec![self.unknown_kind(&spawn.kind, &spawn.file, spawn.line)];
             }
             let skipped = warning(format!("the class `{}` is no kind, so nothing spawns here", spawn.kind));
@@ -119,10 +142,14 @@ impl Catalog {
             return meant.map(|meant| skipped.with_hint(format!("did you mean `{meant}`?"))).into_iter().collect();
         };
         // A Tiled object may carry properties for another program, so only a near miss is suspect.
-        let is_meant = |entry: &&Entry| !spawn.optional || closest(&entry.key, kind.keys()).is_some();
+        let is_meant = |entry: &&Entry| !spawn.is_imported || closest(&entry.key, kind.keys()).is_some();
         let checked = spawn.set.iter().filter(is_meant).map(|entry| self.check(&spawn.kind, entry));
-        let mut problems: Vec<_> = checked.filter_map(Result::err).take(MOST_PROBLEMS).collect();
-        if let Some(cell) = spawn.at.filter(|&cell| map.level.tile(cell).terrain.solid) {
+        let mut problems: Vec<_> = checked.filter_map(Result::err).take(MAX_PROBLEMS).collect();
+        let is_wall = |&cell: &Cell| {
+            let (symbol, tile) = (map.level.symbol(cell), map.level.tile(cell).terrain);
+            symbol != Level::FLOOR && !kind.resolve(&spawn.set, &[]).stats.terrain_of(symbol, tile).is_walkable()
+        };
+        if let Some(cell) = spawn.at.filter(is_wall) {
             let problem = warning(format!("the {} at [{}, {}] is in a wall", spawn.kind, cell.x, cell.y));
             problems.push(problem.with_hint("it starts at the nearest free place"));
         }
@@ -142,7 +169,7 @@ impl Catalog {
                 let settings = kind.resolve(&[], &[]);
                 let winner = settings.entry(&default.key);
                 if let Some(winner) = winner.filter(|won| won.layer > Layer::Defaults && won.value != default.value) {
-                    let place = winner.line.map_or(winner.file.to_string(), |line| format!("{}:{line}", winner.file));
+                    let place = crate::diagnostic::place(&winner.file, winner.line);
                     let (key, value) = (&winner.key, excerpt(&winner.value.to_string()));
                     let message = format!("the default of `{key}` changed, but {place} sets it to {value} for {name}");
                     let problem = Diagnostic::warning(&*default.file, default.line, message);
@@ -163,14 +190,15 @@ fn chosen_script<'a>(choice: &Entry, scripts: Vec<&'a str>) -> Result<&'a str, D
     let Value::Text(typed) = &choice.value else {
         return Err(mismatch(choice, SCRIPT_KEY, &choice.value, "a script's name in quotes"));
     };
-    let name = typed.trim().trim_start_matches("scripts/").trim_end_matches(".lua");
+    let name = typed.trim().trim_start_matches("scripts/").trim_end_matches(".luau").trim_end_matches(".lua");
     scripts.iter().copied().find(|&script| script == name).ok_or_else(|| {
-        let message = format!("there is no script scripts/{}.lua", excerpt(name));
+        let extension = if typed.trim().ends_with(".luau") { "luau" } else { "lua" };
+        let message = format!("there is no script scripts/{}.{extension}", excerpt(name));
         Diagnostic::error(&*choice.file, choice.line, message).with_hint(suggest(name, &scripts))
     })
 }
 
-fn scriptless<'a>(kind: &str, line: Option<u32>, scripts: impl Iterator<Item = &'a str>) -> Diagnostic {
+fn missing_script<'a>(kind: &str, line: Option<u32>, scripts: impl Iterator<Item = &'a str>) -> Diagnostic {
     let hint = match closest(kind, scripts) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("write scripts/{kind}.lua, or add `script = \"NAME\"`"),
@@ -179,12 +207,15 @@ fn scriptless<'a>(kind: &str, line: Option<u32>, scripts: impl Iterator<Item = &
 }
 
 impl Override {
+    /// What a diagnostic about one has in place of a file.
+    pub const FLAG: &str = "--set";
+
     fn to_entry(&self) -> Entry {
         Entry {
             key: self.key.clone(),
             value: self.value.clone(),
             layer: Layer::Override,
-            file: "--set".into(),
+            file: Self::FLAG.into(),
             line: None,
         }
     }

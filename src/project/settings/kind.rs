@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::conform::{conform, overlay};
 use super::{Entry, Layer, PLAYER_KIND, PLAYER_SCRIPT, Settings, Value, built_in};
 use crate::diagnostic::{Diagnostic, closest, suggest};
-use crate::project::MOST_PROBLEMS;
+use crate::project::MAX_PROBLEMS;
+use crate::project::document::MOVE_TO_TOP;
 use crate::project::text::excerpt;
-use crate::sim::Traits;
+use crate::sim::Stats;
 
 /// The key that picks a kind's behaviour. It is not a setting.
 pub(super) const SCRIPT_KEY: &str = "script";
@@ -18,6 +19,8 @@ pub(super) struct Kind {
     pub script: String,
     /// `None` if the script has never loaded.
     pub defaults: Option<Vec<Entry>>,
+    /// The later built-in settings whose names the script uses for its own.
+    shadowed: Vec<String>,
     /// The layers below a spawn's.
     base: Settings,
     overrides: Vec<Entry>,
@@ -32,12 +35,16 @@ impl Kind {
         written: Vec<Entry>,
         problems: &mut Vec<Diagnostic>,
     ) -> Self {
-        let (traits, entries) = built_in::defaults(name);
-        let mut base = Settings { traits: Arc::new(traits), entries };
+        let own = defaults.iter().flatten().filter(|default| built_in::gives_way_to(default));
+        let shadowed: Vec<String> = own.map(|default| default.key.clone()).collect();
+        let (stats, mut entries) = built_in::defaults(name);
+        entries.retain(|entry| !shadowed.contains(&entry.key));
+        let mut base = Settings { stats: Arc::new(stats), entries };
         let mut kind = Self {
             name: name.to_owned(),
             script: script.to_owned(),
             defaults,
+            shadowed,
             base: base.clone(),
             overrides: Vec::new(),
         };
@@ -47,14 +54,14 @@ impl Kind {
                 Layer::Override => kind.apply(&mut base.clone(), entry).map(|()| overrides.push(entry.clone())),
                 _ => kind.apply(&mut base, entry),
             };
-            problems.extend(outcome.err().filter(|problem| problem.is_error() || problems.len() < MOST_PROBLEMS));
+            problems.extend(outcome.err().filter(|problem| problem.is_error() || problems.len() < MAX_PROBLEMS));
         }
         (kind.base, kind.overrides) = (base, overrides);
         kind
     }
 
     pub fn check(&self, entry: &Entry) -> Result<(), Diagnostic> {
-        self.accept(&mut Traits::clone(&self.base.traits), entry).map(drop)
+        self.accept(&mut Stats::clone(&self.base.stats), entry).map(drop)
     }
 
     pub fn resolve(&self, spawn: &[Entry], own: &[Entry]) -> Settings {
@@ -69,9 +76,11 @@ impl Kind {
         self.base.entries.iter().chain(self.defaults.iter().flatten()).map(|entry| entry.key.as_str())
     }
 
-    /// The value that `entry` gives its setting. A built-in one also goes into `traits`.
-    fn accept(&self, traits: &mut Traits, entry: &Entry) -> Result<Value, Diagnostic> {
-        if let Some(outcome) = built_in::apply(traits, entry) {
+    /// The value that `entry` gives its setting. A built-in one also goes into `stats`.
+    fn accept(&self, stats: &mut Stats, entry: &Entry) -> Result<Value, Diagnostic> {
+        if !self.shadowed.contains(&entry.key)
+            && let Some(outcome) = built_in::apply(stats, entry)
+        {
             return outcome;
         }
         let Some(defaults) = self.defaults.as_ref().filter(|_| entry.layer != Layer::Defaults) else {
@@ -82,22 +91,23 @@ impl Kind {
         }
         let in_config = (entry.layer == Layer::Config).then_some(SCRIPT_KEY);
         let hint = match closest(&entry.key, self.keys().chain(in_config)) {
-            _ if self.name == PLAYER_KIND && ["map", "seed"].contains(&entry.key.as_str()) => {
-                "move it above the first [header]".to_owned()
-            }
+            _ if self.name == PLAYER_KIND && ["map", "seed"].contains(&entry.key.as_str()) => MOVE_TO_TOP.to_owned(),
             Some(meant) => format!("did you mean `{meant}`?"),
             None if self.script == PLAYER_SCRIPT => suggest(&entry.key, self.keys()),
-            None => format!("declare it under `defaults` in scripts/{}.lua", self.script),
+            None => match defaults.first() {
+                Some(default) => format!("declare it under `defaults` in {}", default.file),
+                None => format!("declare it under `defaults` in the script `{}`", self.script),
+            },
         };
         let message = format!("{} has no setting `{}`", self.name, excerpt(&entry.key));
         Err(Diagnostic::warning(&*entry.file, entry.line, message).with_hint(hint))
     }
 
-    fn apply(&self, settings: &mut Settings, entry: &Entry) -> Result<(), Diagnostic> {
-        let mut traits = Traits::clone(&settings.traits);
-        let value = self.accept(&mut traits, entry)?;
-        if traits != *settings.traits {
-            settings.traits = Arc::new(traits);
+    pub fn apply(&self, settings: &mut Settings, entry: &Entry) -> Result<(), Diagnostic> {
+        let mut stats = Stats::clone(&settings.stats);
+        let value = self.accept(&mut stats, entry)?;
+        if stats != *settings.stats {
+            settings.stats = Arc::new(stats);
         }
         match settings.entries.iter_mut().find(|winner| winner.key == entry.key) {
             Some(winner) => {

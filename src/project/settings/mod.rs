@@ -1,61 +1,35 @@
-//! Settings: their values, the layers that they come from, and how the layers resolve for one agent.
+//! How the layers of settings resolve for one agent.
 
 mod built_in;
 mod catalog;
 mod conform;
 mod kind;
-mod value;
+mod terrain;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub(super) use built_in::UNLIMITED;
-pub(crate) use built_in::{check_default, range_of};
+pub(crate) use built_in::{check_default, is_whole, range_of};
 pub(crate) use catalog::Catalog;
-pub(crate) use value::Value;
 
-use crate::sim::Traits;
+use super::{Entry, Layer, PLAYER_KIND, Value, value};
+use crate::sim::Stats;
 
-pub(crate) const PLAYER_KIND: &str = "player";
 /// What [`Declared`] calls the player's built-in behaviour.
 pub(crate) const PLAYER_SCRIPT: &str = "(player)";
 
 /// Each script's `defaults`, by its name. `None` is a script that has never loaded, so any key may be right.
 pub(crate) type Declared = BTreeMap<String, Option<Vec<Entry>>>;
 
-/// Where a value came from. Later ones win.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Layer {
-    BuiltIn,
-    /// The script's `defaults`.
-    Defaults,
-    /// `enemies.toml`, or `[player]` in `game.toml`.
-    Config,
-    /// A spawn's `set`.
-    Spawn,
-    /// `--set` and sliders.
-    Override,
-    /// `self:set`.
-    Own,
-}
-
-/// One value for one setting, and where it was written.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Entry {
-    pub key: String,
-    pub value: Value,
-    pub layer: Layer,
-    pub file: Arc<str>,
-    pub line: Option<u32>,
-}
-
 /// One agent's settings, resolved.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
-    pub traits: Arc<Traits>,
+    pub stats: Arc<Stats>,
     /// The winner for each key: the built-in ones, then the script's. Unlimited acceleration is infinite here.
     pub entries: Vec<Entry>,
 }
@@ -78,6 +52,27 @@ pub(crate) struct Override {
     pub value: Value,
 }
 
+impl Override {
+    /// Sets `KEY`, or with `KEY.FIELD` one field of a table.
+    pub fn new(kind: &str, key_path: &str, value: Value) -> Self {
+        let mut names = key_path.splitn(value::MAX_DEPTH - 1, '.').map(|name| name.trim().to_owned());
+        let (key, fields) = (names.next().unwrap_or_default(), names.collect::<Vec<_>>());
+        let value = fields.into_iter().rfold(value, |value, field| Value::Table([(field, value)].into()));
+        Self { kind: kind.trim().to_owned(), key, value }
+    }
+}
+
+impl fmt::Display for Override {
+    /// As `--set` takes it, with no quotes round text that needs none.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let written = |value: &dyn fmt::Display| format!("{}.{}={value}", self.kind, self.key);
+        match &self.value {
+            Value::Text(text) if written(text).parse().as_ref() == Ok(self) => f.write_str(&written(text)),
+            value => f.write_str(&written(value)),
+        }
+    }
+}
+
 impl FromStr for Override {
     type Err = String;
 
@@ -85,8 +80,10 @@ impl FromStr for Override {
     fn from_str(text: &str) -> Result<Self, String> {
         let malformed = || "write KIND.KEY=VALUE, as in guard.speed=4".to_owned();
         let (path, typed) = text.split_once('=').ok_or_else(malformed)?;
-        let (names, typed) = (path.splitn(value::DEEPEST, '.').map(str::trim).collect::<Vec<_>>(), typed.trim());
-        let [kind, key, fields @ ..] = names.as_slice() else { return Err(malformed()) };
+        let (names, typed) = (path.splitn(value::MAX_DEPTH, '.').map(str::trim).collect::<Vec<_>>(), typed.trim());
+        let (Some((kind, key_path)), [_, key, ..]) = (path.split_once('.'), names.as_slice()) else {
+            return Err(malformed());
+        };
         if names.contains(&"") || typed.is_empty() {
             return Err(malformed());
         }
@@ -100,7 +97,6 @@ impl FromStr for Override {
             }
             _ => Value::Text(typed.to_owned()),
         };
-        let value = fields.iter().rfold(value, |value, &field| Value::Table([(field.to_owned(), value)].into()));
-        Ok(Self { kind: (*kind).to_owned(), key: (*key).to_owned(), value })
+        Ok(Self::new(kind, key_path, value))
     }
 }

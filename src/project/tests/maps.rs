@@ -55,7 +55,7 @@ fn reads_every_part_of_a_map() {
     assert_eq!(rows(&map), ["########", "#..~~..#", "#-H#=éw#", "########"]);
     let level = &map.level;
     assert_eq!((level.gravity, level.player_start), (30.0, Cell::new(1, 1)));
-    assert_eq!(level.routes["north"], [Cell::new(1, 1), Cell::new(6, 1)]);
+    assert_eq!(level.routes["north"], [Cell::new(1, 1).into(), Cell::new(6, 1).into()]);
     let terrain = |symbol| level.legend[&symbol].terrain;
     assert_eq!(terrain('~'), Terrain { cost: 3.0, ..Terrain::FLOOR });
     assert_eq!(terrain('='), Terrain { opaque: false, ..Terrain::WALL });
@@ -175,6 +175,12 @@ fn mistakes_get_a_line_and_a_suggestion() {
         ("[legend]\n'@' = 'guard'", "m.toml:7: '@' is always the player's start"),
         ("[legend]\np = 'player'", "m.toml:7: the player is not spawned"),
         ("[routes]\na = [1, 1]", "m.toml:7: `a` must be a list of cells"),
+        ("[routes]\na = [{ wait = 1 }]", "m.toml:7: this waypoint has no `at`"),
+        ("[routes]\na = [{ at = [1, 1], wait = -1 }]", "m.toml:7: `wait` must be a number from 0"),
+        ("[routes]\na = [{ at = [1, 1], wiat = 1 }]", "warning: m.toml:7: a waypoint has no key `wiat`…`wait`?"),
+        ("[areas]\na = [1, 1, 0, 1]", "m.toml:7: `a` must be [x, y, width, height]"),
+        ("[areas]\na = [1, 1, 5, 2]", "m.toml:7: the area `a` reaches off the map…5 × 3 cells"),
+        ("[areas]\nplayer = false", "m.toml:7: `player` is inside [areas]"),
         ("[routes]\na = []", "m.toml:7: `a` must be a list of cells"),
         ("[routes]\na = [\n[1, 1],\n[5, 1]]", "m.toml:9: [5, 1] is off the map; cells go from [0, 0] to [4, 2]"),
         ("[routes]\na = [[0, 1]]", "warning: m.toml:7: the waypoint [0, 1] is in a wall"),
@@ -203,8 +209,8 @@ fn without_a_start_the_player_gets_a_free_cell_of_the_largest_area() {
 #[test]
 fn limits_are_refused_with_the_key_that_raises_them() {
     assert_says(&tiles(&".".repeat(1_025)).problems, "m.toml:1: the map is 1025 × 1 cells…`map_side`");
-    let crowd = format!("tiles = '''\n{}'''\nlegend.g = 'a'", ("g".repeat(1_000) + "\n").repeat(30));
-    assert_says(&map(&crowd).problems, "m.toml:22: the map has more than 20000 agents…`agents`");
+    let crowd = format!("tiles = '''\n{}'''\nlegend.g = 'a'", ("g".repeat(1_000) + "\n").repeat(110));
+    assert_says(&map(&crowd).problems, "m.toml:102: the map has more than 100000 agents…`agents`");
     assert_says(&room(&format!("a = [{}]", "1,".repeat(1_000_000))).problems, "m.toml:6:…2000000 TOML tokens");
     assert!(!room(&format!("a = {}", "[".repeat(100_000))).is_good());
     assert!(!room(&format!("{}a = 1", "a.".repeat(100_000))).is_good());
@@ -213,7 +219,7 @@ fn limits_are_refused_with_the_key_that_raises_them() {
 #[test]
 fn a_flood_of_warnings_is_cut_short_but_hides_no_error() {
     let parsed = room(&((0..5_000).map(|key| format!("k{key} = 1\n")).collect::<String>() + "gravity = -1"));
-    assert_eq!((parsed.problems.len(), parsed.is_good()), (MOST_PROBLEMS, false));
+    assert_eq!((parsed.problems.len(), parsed.is_good()), (MAX_PROBLEMS, false));
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! Files go in as text; levels, settings and messages come out.
 
+mod art;
 mod config;
 mod folder;
+mod importing;
+mod ldtk;
 mod maps;
 mod moving_ai;
 mod saving;
@@ -13,6 +16,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::*;
+use crate::Diagnostic;
 
 fn sources(files: &[(&str, &str)]) -> Sources {
     let mut sources = Sources::default();
@@ -63,14 +67,11 @@ fn project(files: &[(&str, &str)]) -> (tempfile::TempDir, Folder) {
     (root, folder)
 }
 
-/// A folder of public test data, if this machine has it.
-fn public_data(name: &str) -> Option<PathBuf> {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
-    let folder = std::env::var_os("FOESMITH_DATA").map_or_else(beside, PathBuf::from).join(name);
-    if !folder.is_dir() {
-        eprintln!("skipped: there is no {}", folder.display());
-    }
-    Some(folder).filter(|folder| folder.is_dir())
+/// A folder of the public test files, which are not part of the repository.
+fn public_data(name: &str) -> PathBuf {
+    let folder = PathBuf::from(std::env::var_os("FOESMITH_DATA").expect("FOESMITH_DATA is set")).join(name);
+    assert!(folder.is_dir(), "there is no {}", folder.display());
+    folder
 }
 
 /// Loads a map file from anywhere, as the command line does.

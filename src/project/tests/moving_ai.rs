@@ -19,8 +19,8 @@ fn imports_relative_to_the_map() {
     let map = clean(parse(&[("maps/m.toml", text), ("grids/a.map", MAP)]));
     assert_eq!((map.level.player_start, map.spawns.len()), (Cell::new(3, 1), 1));
     let misspelt = parse(&[("maps/m.toml", "\nimport = 'arnea.map'"), ("maps/arena.map", MAP)]);
-    assert_says(&misspelt.problems, "maps/m.toml:2: there is no file maps/arnea.map; did you mean `arena.map`?");
-    assert_says(&parse(&[("m.toml", "import = 'm.toml'")]).problems, "m.toml:1: `import` must be a Moving AI");
+    assert_says(&misspelt.problems, "maps/m.toml:2: there is no file arnea.map; did you mean `arena.map`?");
+    assert_says(&parse(&[("m.toml", "import = 'm.toml'")]).problems, "m.toml:1: `import` must be a Tiled…or Moving AI");
 }
 
 #[test]
@@ -64,8 +64,9 @@ fn reads_scenarios_with_the_benchmarks_quirks() {
 }
 
 #[test]
+#[ignore = "needs the public files in FOESMITH_DATA"]
 fn every_public_scenario_starts_and_ends_on_its_maps_floor() {
-    let Some(folder) = public_data("movingai") else { return };
+    let folder = public_data("movingai");
     let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
     let files: Vec<_> = files.filter(|file| file.extension().is_some_and(|found| found == "scen")).collect();
     assert!(!files.is_empty());

@@ -40,7 +40,7 @@ fn the_last_layer_that_speaks_wins() {
             clean(build(&some(1, "speed=4"), &some(2, "guard.speed=5").concat(), "", &some(4, "guard.speed=7")));
         let settings = catalog.resolve("guard", &entries(3, "speed=6"), &entries(5, "speed=8")).unwrap();
         let last = (0..6).rfind(|&index| speaks(index)).unwrap();
-        assert_eq!(settings.traits.speed, 3.0 + last as f32);
+        assert_eq!(settings.stats.speed, 3.0 + last as f32);
         assert_eq!(settings.get("speed"), Some(&Value::Number(3.0 + last as f64)));
         assert_eq!(settings.entry("speed").unwrap().layer, layers[last]);
     }
@@ -52,7 +52,7 @@ fn every_built_in_setting_reaches_its_trait() {
         "hp = 1\ndamage_scale = 2\nradius = 0.01\nspeed = 4\nacceleration = 5\nsight = 6\nfov = 7\nteam = 'a'\n\
          color = 'red'\nsolid = false\nhittable = false\ncorpse = 8\ndiagonal = false\njump_height = 9\nflying = true",
     );
-    let t = &settings.traits;
+    let t = &settings.stats;
     let numbers = [t.max_hp, t.damage_scale, t.radius, t.speed, t.sight, t.fov, t.corpse, t.jump_height];
     assert_eq!(numbers, [1.0, 2.0, 0.01, 4.0, 6.0, 7.0, 8.0, 9.0]);
     assert_eq!([t.solid, t.hittable, t.diagonal, t.flying], [false, false, false, true]);
@@ -77,11 +77,12 @@ fn kinds_come_from_scripts_and_tables() {
     assert_eq!(catalog.kinds().collect::<Vec<_>>(), ["broken", "captain", "guard", "player"]);
     assert_eq!([catalog.script_of("captain"), catalog.script_of("player")], [Some("guard"), Some(PLAYER_SCRIPT)]);
     let captain = catalog.resolve("captain", &[], &[]).unwrap();
-    assert_eq!((captain.traits.max_hp, captain.traits.speed), (100.0, 2.0));
-    let player = catalog.resolve("player", &[], &[]).unwrap().traits;
+    assert_eq!((captain.stats.max_hp, captain.stats.speed), (100.0, 2.0));
+    let player = catalog.resolve("player", &[], &[]).unwrap().stats;
     assert_eq!((&*player.team, player.respawn), ("player", Some(5.0)));
     assert_eq!(clean(build(DEFAULTS, "", "player.script = 'guard'", &[])).script_of("player"), Some("guard"));
-    assert_eq!(Catalog::default().resolve("player", &[], &[]).unwrap().traits.respawn, Some(2.0));
+    assert_eq!(clean(build(DEFAULTS, "imp.script = 'scripts/guard.luau'", "", &[])).script_of("imp"), Some("guard"));
+    assert_eq!(Catalog::default().resolve("player", &[], &[]).unwrap().stats.respawn, Some(2.0));
 }
 
 #[test]
@@ -133,7 +134,7 @@ fn checks_a_maps_spawns() {
     assert_says(&check("m.toml", "tiles = '@ggg'\nlegend.g = 'gaurd'"), "m.toml:2:…did you mean `guard`?");
     for (rest, message) in [
         ("set.loose = 1", "warning: m.toml:4: guard has no setting `loose`; did you mean `lose`?"),
-        ("count = 20000", "m.toml:3: the map has more than 20000 agents"),
+        ("count = 100000", "m.toml:3: the map has more than 100000 agents"),
         ("at = [1, 0]", "warning: m.toml:3: the guard at [1, 0] is in a wall"),
     ] {
         assert_says(&check("m.toml", &format!("tiles = '@#'\n[[spawn]]\nkind = 'guard'\n{rest}")), message);

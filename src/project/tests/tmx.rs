@@ -100,7 +100,7 @@ fn objects_give_spawns_routes_and_the_start() {
         (Some("A & B"), Some("north"), Some(90.0))
     );
     assert_eq!(guard.set.iter().map(|entry| &entry.value).collect::<Vec<_>>(), [&Value::Number(0.1)]);
-    assert_eq!(map.level.routes["north"], [Cell::new(1, 0), Cell::new(1, 2), Cell::new(3, 2)]);
+    assert_eq!(map.level.routes["north"], [(1, 0), (1, 2), (3, 2)].map(|cell| Cell::from(cell).into()));
     assert_eq!(map.level.player_start, Cell::new(2, 2));
 }
 
@@ -148,8 +148,9 @@ fn a_missing_tileset_or_a_circle_of_templates_still_loads() {
 }
 
 #[test]
+#[ignore = "needs the public files in FOESMITH_DATA"]
 fn the_public_samples_have_their_wall_counts() {
-    let Some(folder) = public_data("tiled") else { return };
+    let folder = public_data("tiled");
     let walls = |name: &str| {
         let parsed = parse_file(&folder.join(format!("tiled_{name}.tmx")));
         assert!(parsed.is_good(), "{}", messages(&parsed.problems));

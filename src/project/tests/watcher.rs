@@ -109,6 +109,9 @@ fn an_imported_file_is_watched_wherever_it_is() {
     watched.save("art/levels/a.tmx", r#"<map><tileset source="../a.tsx"/></map>"#);
     watched.save("art/a.tsx", "0");
     watched.save("art/a.tsx", "1");
+    watched.save("maps/m.toml", "import = '../world/a.ldtk'");
+    watched.save("world/a.ldtk", "0");
+    watched.save("world/a.ldtk", "1");
 }
 
 #[cfg(unix)]
@@ -119,4 +122,41 @@ fn a_save_to_the_target_of_a_link_arrives() {
     let mut watched = Watched { root, watcher: folder.watch().unwrap(), sources: folder.read() };
     watched.write("elsewhere/a.lua", "1");
     watched.expect(GUARD, Some("1"));
+}
+
+#[test]
+fn a_save_that_sends_no_event_arrives_though_it_keeps_the_files_length_and_time() {
+    let mut watched = Watched::new(&[(GUARD, "0"), ("elsewhere/other", "")]);
+    let twin = watched.root.path().join("elsewhere/twin");
+    fs::hard_link(watched.root.path().join(GUARD), &twin).unwrap();
+    let modified = twin.metadata().unwrap().modified().unwrap();
+    for text in ["1", "2"] {
+        fs::write(&twin, text).unwrap();
+        fs::File::options().write(true).open(&twin).unwrap().set_modified(modified).unwrap();
+        watched.expect(GUARD, Some(text));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn saves_arrive_after_a_linked_folders_target_or_the_projects_parent_is_replaced() {
+    for replaced in ["shared", "parent"] {
+        let (root, _) = project(&[("shared/lib/guard.lua", "0"), ("parent/game/maps/m.toml", "")]);
+        let path = |path: &str| root.path().join(path);
+        std::os::unix::fs::symlink(path("shared/lib"), path("parent/game/scripts")).unwrap();
+        let folder = Folder::open(Some(&path("parent/game"))).unwrap();
+        let (watcher, sources) = (folder.watch().unwrap(), folder.read());
+        if replaced == "shared" {
+            write(root.path(), "new/lib/guard.lua", "1");
+        } else {
+            write(root.path(), "new/game/maps/m.toml", "");
+            write(root.path(), "new/game/scripts/guard.lua", "1");
+        }
+        fs::rename(path(replaced), path("old")).unwrap();
+        fs::rename(path("new"), path(replaced)).unwrap();
+        let mut watched = Watched { root, watcher, sources };
+        watched.expect(GUARD, Some("1"));
+        watched.write("parent/game/scripts/guard.lua", "3");
+        watched.expect(GUARD, Some("3"));
+    }
 }

@@ -1,53 +1,43 @@
 //! What an agent can do to itself and to others.
 
+use std::collections::BTreeMap;
+
 use super::filter::{Filter, neighbours};
 use super::prelude::*;
 use super::senses::find_state;
-use crate::project::{Entry, Layer};
-use crate::script::value;
-use crate::sim::Shot;
+use crate::project::{Entry, Layer, Value};
+use crate::script::host::{Note, PerTick};
+use crate::script::vm::value;
 
-/// Tiles.
-const WIDEST_SHOT: f32 = 8.0;
+/// A table of plain values by name, and its size.
+struct SignalData(BTreeMap<String, Value>, usize);
 
-options!(ShotOptions {
-    /// Tiles a second; 12
-    speed: Speed,
-    /// 10
-    damage: Size,
-    /// Tiles that it flies; 30
-    range: Size,
-    /// 0.12, and at most 8
-    radius: Size,
-    /// The shooter's colour unless given
-    color: Color,
+arg!(SignalData, "table<string, any>", |_, value| {
+    match value::from_lua_with_ids(value).map_err(|why| format!("must {why}"))? {
+        (Value::Table(fields), size) => Ok(Self(fields, size)),
+        (Value::List(items), _) if items.is_empty() => Ok(Self(BTreeMap::new(), 0)),
+        _ => Err(must_be("a table with names as keys", value)),
+    }
 });
 
-/// Counts events against the tick's limit, and gives the ids in the form that the Lua half posts to.
-pub(super) fn address(cx: &mut Cx<'_>, ids: impl IntoIterator<Item = AgentId>) -> Result<Vec<u32>, String> {
+/// Counts events against the tick's limit, and gives the ids as the numbers that the Lua wrapper posts to.
+pub(super) fn count_recipients(cx: &mut Cx<'_>, ids: impl IntoIterator<Item = AgentId>) -> Result<Vec<u32>, String> {
     cx.acts()?;
     let ids: Vec<u32> = ids.into_iter().map(|id| id.0).collect();
-    cx.host.counts.events += ids.len();
-    cx.enforce(cx.host.counts.events, cx.host.limits.events, "events", "events were sent in one tick")?;
+    cx.count(PerTick::Events, ids.len())?;
     Ok(ids)
 }
 
 /// A setting that the running script gives to an agent of `kind`.
-pub(super) fn checked_entry(
-    cx: &Cx<'_>,
-    kind: &str,
-    key: &str,
-    value: crate::project::Value,
-    layer: Layer,
-) -> Result<Entry, String> {
+pub(super) fn checked_entry(cx: &Cx<'_>, kind: &str, key: &str, value: Value, layer: Layer) -> Result<Entry, String> {
     let (file, line) = cx.caller().map(|frame| (frame.file, Some(frame.line))).unwrap_or_default();
     let entry = Entry { key: key.to_owned(), value, layer, file: file.into(), line };
-    cx.host.catalog.check(kind, &entry).map_err(|problem| problem.text())?;
+    cx.host.program.catalog.check(kind, &entry).map_err(|problem| problem.text())?;
     Ok(entry)
 }
 
 api! {
-    /// Damage, healing, shots and changed settings take effect at the tick's end, and events arrive on the next tick.
+    /// Changed settings take effect at the tick's end, and events arrive on the next tick.
     ACTIONS = "Actions";
 
     /// Goes to another state, whatever `min_time` says, when the calling function returns; in `run`, at once. It does
@@ -58,58 +48,7 @@ api! {
     "self:change_state" => fn change_state(cx, me: AgentId, name: &'a str) -> (u32, bool) as "" {
         cx.acts()?;
         find_state(cx, me, name)?;
-        Ok((me.0, cx.host.current == Some(me)))
-    }
-
-    /// Takes `amount` times its `damage_scale` from an agent's health, and sends it `damaged`. `source` defaults to
-    /// the caller.
-    /// ```lua
-    /// player:damage(10, self)
-    /// ```
-    "agent:damage" => fn damage(cx, me: AgentId, amount: Size, source: Option<AgentId>) -> () {
-        let source = source.or(cx.host.current);
-        address(cx, [me])?;
-        cx.commands()?.damage(me, amount.0, source);
-        Ok(())
-    }
-
-    /// Gives a living agent health, up to its `max_hp`.
-    /// ```lua
-    /// self:heal(5)
-    /// ```
-    "agent:heal" => fn heal(cx, me: AgentId, amount: Size) -> () {
-        cx.commands()?.heal(me, amount.0);
-        Ok(())
-    }
-
-    /// Fires a shot at where the target is now. It stops at solid tiles and spares the shooter's team.
-    /// ```lua
-    /// self:shoot(player, { speed = 9, damage = 15, color = "orange" })
-    /// ```
-    "self:shoot" => fn shoot(cx, me: Me<'a>, target: Place, options: ShotOptions<'a>) -> () {
-        let (Me(me), size) = (me, |size: Option<Size>, default| size.map_or(default, |size| size.0));
-        let speed = options.speed.map_or(12.0, |speed| speed.0);
-        if speed == 0.0 {
-            return Err("argument `options` has a `speed` of 0, so the shot would never end".into());
-        }
-        let shots = cx.world.shots().len() + cx.commands()?.shot_count() + 1;
-        // The script that filled the air has been stopped. While its shots fly on, the others only lose theirs.
-        if shots > cx.host.limits.shots && std::mem::replace(&mut cx.host.report.has_run_out_of_shots, true) {
-            return Ok(());
-        }
-        cx.enforce(shots, cx.host.limits.shots, "shots", "shots are in flight")?;
-        cx.commands()?.shoot(Shot {
-            owner: me.id,
-            team: me.traits.team.clone(),
-            pos: me.pos,
-            previous_pos: me.pos,
-            vel: (target.0 - me.pos).normalize_or(me.facing) * speed,
-            damage: size(options.damage, 10.0),
-            range: size(options.range, 30.0),
-            radius: size(options.radius, 0.12).min(WIDEST_SHOT),
-            color: options.color.unwrap_or(me.traits.color),
-        });
-        Ok(())
+        Ok((me.0, cx.host.agents.current == Some(me)))
     }
 
     /// True at most once in `seconds`, for each `name`.
@@ -117,30 +56,29 @@ api! {
     /// if self:cooldown("bite", 1) then player:damage(10) end
     /// ```
     "self:cooldown" => fn cooldown(cx, me: AgentId, name: &'a str, seconds: Ticks) -> bool {
-        cx.host.minds.get_mut(me).map_or(Ok(false), |mind| mind.cool_down(name, seconds.0, cx.host.now))
+        cx.host.agents.minds.get_mut(me).map_or(Ok(false), |mind| mind.cool_down(name, seconds.0, cx.host.tick.now))
     }
 
-    /// Changes a setting for this agent alone; nil undoes the change.
+    /// Changes a setting for this agent alone; nil undoes the change. With `seconds` it is undone after that long. A
+    /// later call for the same key replaces it, with its time.
     /// ```lua
     /// self:set("speed", 6)
     /// self:set("color", nil)
+    /// player:set("speed", 2, 1.5)
     /// ```
-    "self:set" => fn set(cx, me: AgentId, key: &'a str, value: Val<'a>) -> () {
+    "self:set" => fn set(cx, me: AgentId, key: &'a str, value: Val<'a>, seconds: Option<Ticks>) -> () {
         cx.acts()?;
-        let Some(profile) = cx.host.minds.get(me).map(|mind| mind.profile.clone()) else { return Ok(()) };
+        let Some(settings) = cx.host.agents.minds.get(me).map(|mind| mind.settings.clone()) else { return Ok(()) };
         let entry = match value {
-            Val::Nil if profile.settings.borrow().get(key).is_some() => None,
-            Val::Nil => {
-                let settings = profile.settings.borrow();
-                return Err(format!("there is no setting `{key}`; {}", suggest(key, settings.entries.iter().map(|entry| &entry.key))));
-            }
+            Val::Nil => settings.check_key(key).map(|()| None)?,
             _ => {
                 let value = value::from_lua(value).map_err(|why| format!("argument `value` must {why}"))?;
-                Some(checked_entry(cx, &profile.kind, key, value, Layer::Own)?)
+                Some(checked_entry(cx, &settings.kind, key, value, Layer::Own)?)
             }
         };
-        cx.host.guard.charge(100);
-        cx.host.profiles.request(me, key, entry);
+        cx.host.budget.charge(100);
+        let until = seconds.map(|ticks| cx.host.tick.now.saturating_add(ticks.0.max(1)));
+        cx.host.program.settings.request(me, &settings, key, entry, until);
         Ok(())
     }
 
@@ -149,7 +87,7 @@ api! {
     /// self:send("order", { pos = player.pos })
     /// ```
     "agent:send" => fn send(cx, me: AgentId, name: &'a str, data: Option<Slot<'a>>) -> (Vec<u32>, Option<AgentId>) as "" {
-        Ok((address(cx, [me])?, cx.host.current))
+        Ok((count_recipients(cx, [me])?, cx.host.agents.current))
     }
 
     /// Sends an event to every other living agent within `radius`, through walls.
@@ -158,7 +96,20 @@ api! {
     /// ```
     "self:broadcast" => fn broadcast(cx, me: Me<'a>, name: &'a str, radius: Size, data: Option<Slot<'a>>) -> Vec<u32> as "" {
         let others = neighbours(cx, me.0, radius.0, &Filter::default(), false);
-        address(cx, others.iter().map(|other| other.id))
+        count_recipients(cx, others.map(|other| other.id))
+    }
+
+    /// Tells the outside, to play a sound or an animation: it is an `emit` line in the trace, and an event for a host.
+    /// No script gets it. `data` holds plain values, and an agent in it becomes its id.
+    /// ```lua
+    /// self:emit("roar", { volume = 0.8, at = player })
+    /// ```
+    "self:emit" => fn emit(cx, me: AgentId, name: &'a str, data: Option<SignalData>) -> () {
+        count_recipients(cx, [me])?;
+        let SignalData(data, size) = data.unwrap_or(SignalData(BTreeMap::new(), 0));
+        cx.host.budget.charge(20 + 4 * size);
+        cx.host.report.notes.push((Some(me), Note::Emit { signal: name.into(), data }));
+        Ok(())
     }
 
     /// Takes an agent out of the world, with no death and no corpse. Its exits run.

@@ -4,18 +4,17 @@ use glam::Vec2;
 
 use super::declare::{Class, Function};
 use crate::diagnostic::suggest;
-use crate::script::handle;
-use crate::script::host::Cx;
-use crate::script::raw::{Slot, Val};
-use crate::script::value::{describe_key, lossy};
+use crate::script::host::describe::{describe_flat, describe_key};
+use crate::script::host::handles::detached_fields;
+use crate::script::host::{Cx, LARGEST};
+use crate::script::vm::raw::{Slot, Val};
+use crate::script::vm::value::lossy;
 use crate::sim::{self, Agent, AgentId, Color, Target};
 
-/// No number given to the engine may be larger than this.
-pub(in crate::script) const LARGEST: f64 = 1e6;
 /// Tiles a second.
 pub(super) const FASTEST: f32 = 1000.0;
 /// Bytes.
-const LONGEST_NAME: usize = 200;
+const MAX_NAME_LENGTH: usize = 200;
 
 pub(super) trait Arg<'a>: Sized {
     fn lua_type() -> String;
@@ -39,14 +38,14 @@ pub(super) fn wrong_argument(cx: &Cx<'_>, function: &Function, position: usize, 
     let (name, first) = (function.params[position - 1].name, cx.stack.get(1));
     let is_library = first.as_table().is_some_and(|table| table.is_frozen() && table.metatable().is_some());
     let hint = match function.name.split_once(':') {
-        Some((owner, method)) if position == 1 && !matches!(first, Val::Agent(..)) => {
+        Some((owner, method)) if position == 1 && !matches!(first, Val::Handle(..)) => {
             format!("; call it with a colon, as in `{owner}:{method}(…)`")
         }
         // With a dot, the first argument is taken for the agent and the others move up.
         Some((owner, method))
             if function.is_method()
                 && matches!(cx.stack.get(position), Val::Nil)
-                && cx.stack.agent(1) != cx.host.current =>
+                && cx.stack.agent(1) != cx.host.agents.current =>
         {
             format!("; if it was called with a dot, use a colon, as in `{owner}:{method}(…)`")
         }
@@ -57,35 +56,22 @@ pub(super) fn wrong_argument(cx: &Cx<'_>, function: &Function, position: usize, 
     format!("{}: argument `{name}` {why}{hint}", function.title())
 }
 
-/// The entries of a table of options, or the error for a key that `class` lacks.
-pub(super) fn known_keys<'a>(
-    value: Val<'a>,
-    class: &'static Class,
-) -> Result<impl Iterator<Item = (&'static str, Val<'a>)>, String> {
-    let mut present = 0_u32;
-    let table = match value {
-        Val::Nil => None,
-        Val::Table(table) => Some(table),
-        other => return Err(must_be("a table", other)),
-    };
-    if let Some(table) = table {
-        table.each(|key, _| {
-            let Some(name) = key.as_str() else {
-                return Err(format!("must have names as keys, as in `{{ {} = … }}`", class.keys[0].name));
-            };
-            let index = class.keys.iter().position(|known| known.name == name).ok_or_else(|| {
-                format!(
-                    "has an unknown key `{}`; {}",
-                    lossy(name.as_bytes(), 60),
-                    suggest(name, class.keys.iter().map(|key| key.name))
-                )
-            })?;
-            present |= 1 << index;
-            Ok(())
-        })?;
+/// The entries of a table of options, which may be left out.
+#[inline]
+pub(super) fn option_entries(value: Val<'_>) -> Result<impl Iterator<Item = (Val<'_>, Val<'_>)>, String> {
+    match value {
+        Val::Nil | Val::Table(_) => Ok(value.as_table().into_iter().flat_map(Slot::entries)),
+        other => Err(must_be("a table", other)),
     }
-    let keys = class.keys.iter().enumerate().filter(move |(index, _)| present & (1 << index) != 0);
-    Ok(keys.filter_map(move |(_, key)| Some((key.name, table?.get(Val::text(key.name))))))
+}
+
+#[cold]
+pub(super) fn unknown_key(key: Val<'_>, class: &Class) -> String {
+    let Some(name) = key.as_str() else {
+        return format!("must have names as keys, as in `{{ {} = … }}`", class.keys[0].name);
+    };
+    let hint = suggest(name, class.keys.iter().map(|key| key.name));
+    format!("has an unknown key `{}`; {hint}", lossy(name.as_bytes(), 60))
 }
 
 /// Implements [`Arg`] from a LuaLS type and a reader.
@@ -139,6 +125,8 @@ pub(super) struct AnyVector(pub Vec2);
 pub(super) struct Place(pub Vec2);
 /// An agent that is in the world, as a method's `self`.
 pub(super) struct Me<'a>(pub &'a Agent);
+/// One of the map's areas, given by name.
+pub(super) struct AreaName(pub sim::Area);
 /// Anything that can be shown as text.
 pub(super) struct Text(pub String);
 pub(super) struct Callback<'a>(pub Slot<'a>);
@@ -150,6 +138,16 @@ arg!(Speed, "number", |_, value| Ok(Self(number_within(value, 0.0, FASTEST.into(
 arg!(Count, "integer", |_, value| Ok(Self(number_within(value, 0.0, 1e9)? as usize)));
 arg!(Ticks, "number", |_, value| Ok(Self(sim::ticks(number_within(value, 0.0, LARGEST)?))));
 arg!(AnyNumber, "number", |_, value| value.as_number().map(Self).ok_or_else(|| must_be("a number", value)));
+arg!(AreaName, "string", |cx, value| {
+    let (name, areas) = (<&str>::read(cx, value)?, &cx.world.level().areas);
+    areas.get(name).copied().map(Self).ok_or_else(|| {
+        let hint = match areas.is_empty() {
+            true => "add it under [areas] in the map".to_owned(),
+            false => crate::diagnostic::suggest(name, areas.keys()),
+        };
+        format!("is not an area: `{name}`; {hint}")
+    })
+});
 arg!(Slot<'a>, "table", |_, value| value.as_table().ok_or_else(|| must_be("a table", value)));
 arg!(bool, "boolean", |_, value| if let Val::Bool(flag) = value {
     Ok(flag)
@@ -158,14 +156,13 @@ arg!(bool, "boolean", |_, value| if let Val::Bool(flag) = value {
 });
 
 arg!(&'a str, "string", |_, value| match value {
-    Val::Text(bytes) if bytes.len() > LONGEST_NAME => Err(format!("must be at most {LONGEST_NAME} bytes long")),
+    Val::Text(bytes) if bytes.len() > MAX_NAME_LENGTH => Err(format!("must be at most {MAX_NAME_LENGTH} bytes long")),
     _ => value.as_str().ok_or_else(|| must_be("a string", value)),
 });
 
 arg!(Text, "string|number", |cx, value| match value {
-    Val::Text(bytes) => Ok(Self(lossy(bytes, LONGEST_NAME))),
-    Val::Number(_) | Val::Vector(_) | Val::Agent(..) | Val::Bool(_) =>
-        Ok(Self(crate::script::value::describe_flat(cx, value))),
+    Val::Text(bytes) => Ok(Self(lossy(bytes, MAX_NAME_LENGTH))),
+    Val::Number(_) | Val::Vector(_) | Val::Handle(..) | Val::Bool(_) => Ok(Self(describe_flat(cx, value))),
     _ => Err(must_be("a string", value)),
 });
 
@@ -190,17 +187,21 @@ arg!(Vec2, "Vec", |_, value| match value {
     _ => Err(must_be("a vector", value) + "; make one with `vec(x, y)`"),
 });
 
-arg!(AgentId, "Agent", |_, value| if let Val::Agent(id, _) = value { Ok(id) } else { Err(must_be("an agent", value)) });
+arg!(AgentId, "Agent", |_, value| if let Val::Handle(id, _) = value {
+    Ok(AgentId(id))
+} else {
+    Err(must_be("an agent", value))
+});
 
 arg!(Target, "Agent|Vec", |cx, value| match value {
-    Val::Agent(id, _) if cx.world.agent(id).is_some() => Ok(Self::Agent(id)),
+    Val::Handle(id, _) if cx.world.agent(AgentId(id)).is_some() => Ok(Self::Agent(AgentId(id))),
     _ => Place::read(cx, value).map(|Place(pos)| Self::Point(pos)),
 });
 
 arg!(Place, "Agent|Vec", |cx, value| match value {
-    Val::Agent(id, slot) => match cx.agent(id) {
+    Val::Handle(id, slot) => match cx.agent(AgentId(id)) {
         Some(agent) => Ok(Self(agent.pos)),
-        None => Self::read(cx, handle::remains(slot).ok_or("is not in the world yet")?.get(Val::text("pos"))),
+        None => Self::read(cx, detached_fields(slot).ok_or("is not in the world yet")?.get(Val::text("pos"))),
     },
     Val::Vector(_) => Vec2::read(cx, value).map(Self),
     Val::Number(_) | Val::Table(_) => Err(must_be("an agent or a position", value) + "; make one with `vec(x, y)`"),
@@ -232,6 +233,6 @@ impl<'a> Arg<'a> for Me<'a> {
 impl Me<'_> {
     #[inline]
     pub fn speed_or_own(&self, speed: Option<Speed>) -> f32 {
-        speed.map_or(self.0.traits.speed, |Speed(speed)| speed)
+        speed.map_or(self.0.stats.speed, |Speed(speed)| speed)
     }
 }

@@ -2,20 +2,19 @@
 //!
 //! Only `reference`, which runs as a test, reads the descriptions and types.
 
-use crate::script::host::Cx;
-use crate::script::mind::Mind;
-use crate::script::raw::Native;
+use crate::script::host::{Cx, Mind, Native};
+use crate::script::inspect::reads::Callee;
 use crate::sim::Agent;
 
 #[cfg_attr(not(test), allow(dead_code))]
-pub(in crate::script) struct Group {
+pub(crate) struct Group {
     pub title: &'static str,
     pub intro: &'static [&'static str],
     pub functions: &'static [Function],
 }
 
 #[cfg_attr(not(test), allow(dead_code))]
-pub(in crate::script) struct Function {
+pub(crate) struct Function {
     /// As it is called: `wait`, `grid.cell`, `self:move_to`, `agent:heal` or `vector:length`.
     pub name: &'static str,
     /// Lines of Markdown, ending in an example.
@@ -23,14 +22,14 @@ pub(in crate::script) struct Function {
     pub params: &'static [Param],
     /// The LuaLS types of its results, separated by commas.
     pub returns: fn() -> String,
-    /// Whether `lua/finishers.lua` or `lua/sandbox.lua` makes other results from the native ones.
-    pub finished_in_lua: bool,
+    /// Whether `lua/wrappers.lua` or `lua/sandbox.lua` makes other results from the native ones.
+    pub has_lua_wrapper: bool,
     pub native: Native,
 }
 
 /// A parameter of a function, or a key of a table that a script writes.
 #[cfg_attr(not(test), allow(dead_code))]
-pub(in crate::script) struct Param {
+pub(crate) struct Param {
     pub name: &'static str,
     /// In LuaLS's notation, ending in `?` if it may be left out.
     pub lua_type: fn() -> String,
@@ -38,22 +37,22 @@ pub(in crate::script) struct Param {
 }
 
 /// A table with known keys.
-pub(in crate::script) struct Class {
+pub(crate) struct Class {
     pub name: &'static str,
     pub keys: &'static [Param],
 }
 
 #[cfg_attr(not(test), allow(dead_code))]
-pub(in crate::script) struct Field<Push> {
+pub(crate) struct Field<Push> {
     pub name: &'static str,
     pub lua_type: &'static str,
     pub doc: &'static str,
     pub push: Push,
 }
 
-pub(in crate::script) type AgentField = Field<fn(&Cx<'_>, &Agent, &Mind)>;
+pub(crate) type AgentField = Field<fn(&Cx<'_>, &Agent, &Mind)>;
 /// Named with its library, as in `world.time`.
-pub(in crate::script) type LibraryField = Field<fn(&Cx<'_>)>;
+pub(crate) type LibraryField = Field<fn(&Cx<'_>)>;
 
 impl Function {
     /// What stands before the dot or colon.
@@ -70,9 +69,10 @@ impl Function {
         matches!(self.owner(), Some("self" | "agent"))
     }
 
-    /// Whether its result helps to explain a transition.
-    pub fn is_worth_noting(&self) -> bool {
-        !self.finished_in_lua && self.name != "vec"
+    /// How the inspector names a call of it, if its result helps to explain a transition.
+    pub fn callee(&self) -> Option<Callee> {
+        let callee = if self.is_method() { Callee::Method(self.short_name()) } else { Callee::Function(self.name) };
+        (!self.has_lua_wrapper && self.name != "vec").then_some(callee)
     }
 
     /// The name that error messages give it.
@@ -82,7 +82,7 @@ impl Function {
 }
 
 /// Declares a group of functions. A body returns `Result<_, String>`; `as "types"` gives the results of a function
-/// that is finished in Lua.
+/// that has a Lua wrapper.
 macro_rules! api {
     (
         $(#[doc = $intro:literal])*
@@ -111,8 +111,8 @@ macro_rules! api {
                         let $param = <$type>::read_at(cx, position).map_err(|why| wrong_argument(cx, &DECLARED, position, why))?;
                     )*
                     let results = body(cx $(, $param)*).map_err(|why| format!("{}: {why}", DECLARED.title()))?.give(cx);
-                    if cx.host.watch.is_recording() {
-                        $crate::script::explain::note_call(cx, &DECLARED, given, results);
+                    if cx.host.probes.explanation.is_recording() {
+                        $crate::script::inspect::reads::note_call(cx, DECLARED.callee(), given, results);
                     }
                     Ok(results)
                 }
@@ -127,7 +127,7 @@ macro_rules! api {
                     doc: &[$($doc),*],
                     params: &[$(Param { name: stringify!($param), lua_type: type_of!($type), doc: "" }),*],
                     returns: result_types,
-                    finished_in_lua: !<[&str]>::is_empty(&[$($lua_result)?]),
+                    has_lua_wrapper: !<[&str]>::is_empty(&[$($lua_result)?]),
                     native,
                 };
             }
@@ -170,10 +170,14 @@ macro_rules! options {
             #[inline]
             fn read(cx: &Cx<'a>, value: Val<'a>) -> Result<Self, String> {
                 let mut options = Self::default();
-                for (key, value) in known_keys(value, &Self::CLASS)? {
-                    $(if key == stringify!($key) {
-                        options.$key = Some(<$type>::read(cx, value).map_err(|why| format!("has a `{key}` that {why}"))?);
-                    })*
+                for (key, value) in option_entries(value)? {
+                    match key {
+                        $(Val::Text(name) if name == stringify!($key).as_bytes() => {
+                            let wrong = |why| format!("has a `{}` that {why}", stringify!($key));
+                            options.$key = Some(<$type>::read(cx, value).map_err(wrong)?);
+                        })*
+                        _ => return Err(unknown_key(key, &Self::CLASS)),
+                    }
                 }
                 Ok(options)
             }

@@ -1,17 +1,19 @@
 //! `draw`: shapes that last one tick.
 
 use super::prelude::*;
-use crate::script::drawing::Shape;
+use crate::script::host::{PerTick, Shape};
 
 /// Lines of `draw.hud` that are kept in a tick.
-const MOST_HUD_LINES: usize = 24;
+const MAX_HUD_LINES: usize = 24;
 
 struct Points(Vec<Vec2>);
 
 arg!(Points, "(Agent|Vec)[]", |cx, value| {
     let (list, mut points) = (Slot::read(cx, value)?, Vec::new());
-    while points.len() <= cx.host.limits.shapes {
-        let place = cx.stack.scratch(|_| Option::<Place>::read(cx, list.get(Val::Number(points.len() as f64 + 1.0))));
+    while points.len() <= cx.host.budget.limits.shapes {
+        let place = cx.stack.scratch((cx, list), |_, (cx, list)| {
+            Option::<Place>::read(cx, list.get(Val::Number(points.len() as f64 + 1.0)))
+        });
         let Some(Place(pos)) = place.map_err(|why| format!("has an item {} that {why}", points.len() + 1))? else {
             break;
         };
@@ -20,15 +22,9 @@ arg!(Points, "(Agent|Vec)[]", |cx, value| {
     Ok(Self(points))
 });
 
-/// Counts `weight` shapes against the tick's limit.
-fn count(cx: &mut Cx<'_>, weight: usize) -> Result<(), String> {
-    cx.host.counts.shapes += weight;
-    cx.enforce(cx.host.counts.shapes, cx.host.limits.shapes, "shapes", "shapes were drawn in one tick")
-}
-
 fn add(cx: &mut Cx<'_>, shape: Shape) -> Result<(), String> {
-    count(cx, if let Shape::Path { points, .. } = &shape { points.len().max(1) } else { 1 })?;
-    cx.host.drawing.shapes.push(shape);
+    cx.count(PerTick::Shapes, if let Shape::Path { points, .. } = &shape { points.len().max(1) } else { 1 })?;
+    cx.host.tick.drawing.shapes.push(shape);
     Ok(())
 }
 
@@ -85,9 +81,9 @@ api! {
     /// draw.hud("time: " .. math.floor(world.time))
     /// ```
     "draw.hud" => fn hud(cx, text: Text) -> () {
-        count(cx, 1)?;
-        let lines = &mut cx.host.drawing.hud;
-        if lines.len() < MOST_HUD_LINES {
+        cx.count(PerTick::Shapes, 1)?;
+        let lines = &mut cx.host.tick.drawing.hud;
+        if lines.len() < MAX_HUD_LINES {
             lines.push(text.0);
         }
         Ok(())

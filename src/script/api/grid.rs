@@ -3,6 +3,7 @@
 use super::prelude::*;
 use super::results::OrReason;
 use crate::nav::{self, Cell, PathOptions as Search, cell_of, center_of};
+use crate::sim;
 
 /// A symbol of the map's legend.
 struct Symbol(char);
@@ -15,20 +16,50 @@ arg!(Symbol, "string", |cx, value| {
     })
 });
 
+/// A position, or an agent for its position and its terrain.
+struct Origin<'a>(Vec2, Option<&'a sim::Agent>);
+
+arg!(Origin<'a>, "Agent|Vec", |cx, value| {
+    let agent = if let Val::Handle(id, _) = value { cx.world.agent(AgentId(id)) } else { None };
+    Ok(Self(Place::read(cx, value)?.0, agent))
+});
+
+/// The cells of a list of positions.
+pub(super) struct Cells(Vec<Cell>);
+
+arg!(Cells, "(Agent|Vec)[]", |cx, value| {
+    let list = value.as_table().ok_or_else(|| must_be("a list of positions, as in `{ pos }`", value))?;
+    let mut cells = Vec::new();
+    list.each_with(cx, |cx, _, item| {
+        cells.push(cell_of(Place::read(cx, item).map_err(|why| format!("has an item that {why}"))?.0));
+        Ok::<_, String>(())
+    })?;
+    Ok(Self(cells))
+});
+
 options!(PathOptions {
     /// False allows only four ways; true unless the agent says otherwise
     diagonal: bool,
     /// Takes only gaps that fit a body this large
     radius: Size,
-    /// Gives up after looking at this many cells
+    /// Gives up after expanding this many search nodes
     max_nodes: Count,
-    /// Plans for this agent's body: its size, and in a side view its jumps
+    /// Plans for this agent's body: its size, its terrain, and in a side view its jumps
     agent: Me<'a>,
+    /// Plans as if the cells of these positions were walls
+    blocked: Cells,
 });
 
-fn reachable_centers(cx: &mut Cx<'_>, pos: Vec2, radius: f32) -> Vec<Vec2> {
-    let cells = cx.world.reachable(pos, radius);
-    cx.host.guard.charge(cells.len());
+fn reachable_centers(cx: &mut Cx<'_>, &Origin(pos, agent): &Origin<'_>, radius: f32) -> Vec<Vec2> {
+    let world = cx.world;
+    // Where one can get to under gravity depends on a body, so a bare position takes the caller's.
+    let body = agent.or_else(|| world.agent(cx.host.agents.current?));
+    let jumper = body.filter(|body| world.has_gravity(body) && body.stats.speed > 0.0);
+    let mut cells = world.reachable(pos, radius, jumper.or(agent));
+    cx.host.budget.charge(cells.len());
+    if let (Some(body), Some(acts)) = (jumper, &mut cx.acts) {
+        cx.host.budget.charge(acts.navigator.keep_reachable(world, body, pos, radius, &mut cells) / 4);
+    }
     cells.into_iter().map(center_of).collect()
 }
 
@@ -53,7 +84,7 @@ api! {
         Ok(center_of(cell_of(Vec2::new(x, y))))
     }
 
-    /// Whether the tile there is not solid.
+    /// Whether the tile there is neither solid nor a pit.
     /// ```lua
     /// local is_clear = grid.walkable(self.pos + self.facing)
     /// ```
@@ -78,7 +109,7 @@ api! {
         if !grid.contains(cell) {
             return Err(format!("argument `pos` is off the map, which is {} by {}", grid.width(), grid.height()));
         }
-        cx.host.guard.charge(8);
+        cx.host.budget.charge(8);
         cx.commands()?.set_tile(cell, symbol.0);
         Ok(())
     }
@@ -90,8 +121,17 @@ api! {
     "grid.find" => fn find(cx, symbol: Symbol) -> Vec<Vec2> {
         let level = cx.world.level();
         let found: Vec<Cell> = level.cells().zip(&level.symbols).filter(|(_, there)| **there == symbol.0).map(|(cell, _)| cell).collect();
-        cx.host.guard.charge(level.symbols.len() / 64 + found.len() / 8);
+        cx.host.budget.charge(level.symbols.len() / 64 + found.len() / 8);
         Ok(found.into_iter().map(center_of).collect())
+    }
+
+    /// The top left corner and the size of one of the map's areas.
+    /// ```lua
+    /// local corner, size = grid.area("vault")
+    /// self:move_to(corner + size / 2)
+    /// ```
+    "grid.area" => fn area(cx, name: AreaName) -> (Vec2, Vec2) {
+        Ok((name.0.corner.as_vec2(), name.0.size.as_vec2()))
     }
 
     /// Whether nothing opaque is between two points, at any distance. It is the same both ways.
@@ -119,11 +159,13 @@ api! {
     /// ```
     "grid.path" => fn path(cx, from: Place, to: Place, options: PathOptions<'a>) -> (Option<Vec<Vec2>>, OrReason<f64>) {
         let (world, body, mut search) = (cx.world, options.agent.map(|agent| agent.0), Search::default());
-        search.diagonal = options.diagonal.or(body.map(|agent| agent.traits.diagonal)).unwrap_or(search.diagonal);
-        search.radius = options.radius.map(|size| size.0).or(body.map(|agent| agent.traits.radius)).unwrap_or(search.radius);
+        search.diagonal = options.diagonal.or(body.map(|agent| agent.stats.diagonal)).unwrap_or(search.diagonal);
+        search.radius = options.radius.map(|size| size.0).or(body.map(|agent| agent.stats.radius)).unwrap_or(search.radius);
         search.max_nodes = options.max_nodes.map(|count| count.0);
-        let (found, nodes) = cx.acts()?.navigator.path(world, from.0, to.0, search, body);
-        cx.host.guard.charge(nodes / 4);
+        let blocked = options.blocked.map_or(Vec::new(), |cells| cells.0);
+        let (found, nodes) = cx.acts()?.navigator.path(world, from.0, to.0, search, body, &blocked);
+        let copied = if blocked.is_empty() { 0 } else { world.level().symbols.len() };
+        cx.host.budget.charge(nodes / 4 + blocked.len() + copied / 64);
         Ok(match found {
             Ok((points, cost)) => (Some(points), OrReason::Value(cost)),
             Err(reason) => (None, OrReason::Reason(reason.to_string())),
@@ -131,23 +173,25 @@ api! {
     }
 
     /// The centre of a random cell within `radius` that can be reached from `pos`; `pos` itself if there is none.
+    /// Give an agent as `pos` to use its terrain.
     /// ```lua
     /// self:walk_to(grid.random_point(self.home, 4))
     /// ```
-    "grid.random_point" => fn random_point(cx, pos: Place, radius: Size) -> Vec2 {
-        let places = reachable_centers(cx, pos.0, radius.0);
-        Ok(cx.host.rng().choice(places).unwrap_or(pos.0))
+    "grid.random_point" => fn random_point(cx, pos: Origin<'a>, radius: Size) -> Vec2 {
+        let places = reachable_centers(cx, &pos, radius.0);
+        Ok(cx.host.agents.rng().choice(places).unwrap_or(pos.0))
     }
 
     /// Of the cell centres within `radius` that can be reached from `pos`, the one that `score` rates highest, and its
     /// rating. A rating of nil rules a place out; if all are, the result is nil. The inspector draws the ratings.
+    /// Give an agent as `pos` to use its terrain.
     /// ```lua
     /// local cover = grid.best(self.pos, 6, function(place)
     ///   if not grid.los(place, player.pos) then return -self:distance_to(place) end
     /// end)
     /// ```
-    "grid.best" => fn best(cx, pos: Place, radius: Size, score: Scorer) -> Vec<Vec2> as "Vec?, number?" {
-        Ok(reachable_centers(cx, pos.0, radius.0))
+    "grid.best" => fn best(cx, pos: Origin<'a>, radius: Size, score: Scorer) -> Vec<Vec2> as "Vec?, number?" {
+        Ok(reachable_centers(cx, &pos, radius.0))
     }
 }
 

@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::sim::{Intent, Progress};
 
 #[inline]
-fn head_for(
+fn request_move(
     cx: &mut Cx<'_>,
     me: &Me<'_>,
     target: Target,
@@ -32,7 +32,7 @@ api! {
     /// local arrived, why = self:move_to(player)
     /// ```
     "self:move_to" => fn move_to(cx, me: Me<'a>, target: Target, speed: Option<Speed>) -> (bool, Option<&'static str>) {
-        head_for(cx, &me, target, speed)
+        request_move(cx, &me, target, speed)
     }
 
     /// In `run`: as `move_to`, but waits until it has arrived. Returns false and `"unreachable"` at once if it cannot.
@@ -40,7 +40,17 @@ api! {
     /// self:walk_to(self.home)
     /// ```
     "self:walk_to" => fn walk_to(cx, me: Me<'a>, target: Target, speed: Option<Speed>) -> (bool, Option<&'static str>) as "boolean, string?" {
-        head_for(cx, &me, target, speed)
+        request_move(cx, &me, target, speed)
+    }
+
+    /// Tiles left on the way to the target of its `move_to`: 0 once there, and nil while it has no path.
+    /// ```lua
+    /// local is_nearly_there = (self:path_length() or math.huge) < 3
+    /// ```
+    "self:path_length" => fn path_length(cx, me: Me<'a>) -> Option<f32> {
+        let length = cx.acts.as_mut().and_then(|acts| acts.navigator.path_length(cx.world, me.0));
+        cx.host.budget.charge(length.unwrap_or(0.0) as usize / 4);
+        Ok(length)
     }
 
     /// Runs for open ground away from the target, even past it if the other way is a dead end.

@@ -3,25 +3,41 @@
 
 use std::fmt::Write;
 
-use super::actions::ShotOptions;
+use super::combat::{ShotOptions, StrikeOptions};
+use super::declare::Param;
 use super::fields::LIBRARY_FIELDS;
 use super::filter::Filter;
 use super::grid::PathOptions;
+use super::schema::{BEHAVIOUR, ENTRY, STATE, TRANSITION};
 use super::world::{SpawnOptions, TestOptions};
-use super::{AGENT_FIELDS, Class, Function, GROUPS, Param};
+use super::{AGENT_FIELDS, Class, Function, GROUPS};
 use crate::project::{Catalog, PLAYER_KIND, Value};
-use crate::script::behaviour::schema::{BEHAVIOUR, STATE, TRANSITION};
-use crate::script::input::KEYS;
+use crate::script::host::KEYS;
 
-const OPTIONS: [Class; 5] =
-    [Filter::CLASS, ShotOptions::CLASS, PathOptions::CLASS, SpawnOptions::CLASS, TestOptions::CLASS];
+const OPTIONS: [Class; 6] = [
+    Filter::CLASS,
+    StrikeOptions::CLASS,
+    ShotOptions::CLASS,
+    PathOptions::CLASS,
+    SpawnOptions::CLASS,
+    TestOptions::CLASS,
+];
 const NOTICE: &str = "Generated from the declarations in src/script/api. Edit those, not this.";
 
-const EVENT_FIELDS: [(&str, &str, &str); 4] = [
+const HIT_FIELDS: [(&str, &str, &str); 4] = [
+    ("amount", "number", "In `before_damage` it is before `damage_scale`, and in an event after it"),
+    ("source", "Agent", "Who made it; nil if nobody did"),
+    ("pos", "Vec", "Where the shot was; for any other hit, where its victim was"),
+    ("direction", "Vec", "The way it travelled, a unit vector"),
+];
+
+const EVENT_FIELDS: [(&str, &str, &str); 6] = [
     ("name", "string", "What happened"),
     ("source", "Agent", "Who sent it, hurt the agent or made the noise; nil if nobody did"),
-    ("amount", "number", "For `damaged`"),
-    ("pos", "Vec", "For `noise`"),
+    ("amount", "number", "For `damaged` and `died`, which have all the fields of their hit"),
+    ("pos", "Vec", "For `noise`, a hit and a shot's `event`"),
+    ("ok", "boolean", "For `done`: false after a failure"),
+    ("target", "any", "In an entry of a `utility` list: the second result of its `score`"),
 ];
 
 fn text(lines: &[&str]) -> Vec<String> {
@@ -87,11 +103,13 @@ fn markdown() -> String {
                 &format!("### {}({})\n\n{types}{}\n\n", function.name, names(function), text(function.doc).join("\n"));
         }
     }
-    out += "## Tables\n\nAny other key in one of these is an error. A `Behaviour` is also a `State`; see [Behaviours](behaviours.md).\n\n";
-    for class in [BEHAVIOUR, STATE, TRANSITION].iter().chain(&OPTIONS) {
+    out += "## Tables\n\nAny other key in one of these is an error. A `Behaviour` and an `Entry` are also a `State`; see\n[Behaviours](behaviours.md) and [Trees](trees.md).\n\n";
+    for class in [BEHAVIOUR, STATE, ENTRY, TRANSITION].iter().chain(&OPTIONS) {
         out += &format!("### {}\n\n", class.name);
         table(&mut out, "Key", class.keys.iter().map(|key| (key.name, (key.lua_type)(), key.doc)));
     }
+    out += "### Hit\n\nA hit also has the fields of its `data`.\n\n";
+    table(&mut out, "Key", HIT_FIELDS.into_iter().map(|(name, lua_type, doc)| (name, lua_type.to_owned(), doc)));
     out += "### Event\n\nAn event also has the fields that its sender gave it.\n\n";
     table(&mut out, "Key", EVENT_FIELDS.into_iter().map(|(name, lua_type, doc)| (name, lua_type.to_owned(), doc)));
     out.trim_end().to_owned() + "\n"
@@ -128,6 +146,7 @@ fn definitions() -> String {
     let type_of = |value: &Value| match value {
         Value::Number(_) => "number",
         Value::Bool(_) => "boolean",
+        Value::Table(_) => "table",
         _ => "string",
     };
     class(
@@ -141,14 +160,17 @@ fn definitions() -> String {
         AGENT_FIELDS.iter().map(|field| (field.name, field.lua_type.to_owned(), field.doc)).chain(open()),
     );
     out += "local Agent = {}\n";
-    class(
-        &mut out,
-        "Event",
-        EVENT_FIELDS.map(|(name, lua_type, doc)| (name, lua_type.to_owned(), doc)).into_iter().chain(open()),
-    );
-    for declared in [BEHAVIOUR, STATE, TRANSITION].iter().chain(&OPTIONS) {
-        let header = if declared.name == BEHAVIOUR.name { "Behaviour: State" } else { declared.name };
-        class(&mut out, header, declared.keys.iter().map(|key| (key.name, (key.lua_type)(), key.doc)));
+    for (name, fields) in [("Hit", &HIT_FIELDS[..]), ("Event", &EVENT_FIELDS[..])] {
+        let fields = fields.iter().map(|&(name, lua_type, doc)| (name, lua_type.to_owned(), doc));
+        class(&mut out, name, fields.chain(open()));
+    }
+    for declared in [BEHAVIOUR, STATE, ENTRY, TRANSITION].iter().chain(&OPTIONS) {
+        let parent = if [BEHAVIOUR.name, ENTRY.name].contains(&declared.name) { ": State" } else { "" };
+        class(
+            &mut out,
+            &format!("{}{parent}", declared.name),
+            declared.keys.iter().map(|key| (key.name, (key.lua_type)(), key.doc)),
+        );
     }
     out += "\n---@type Agent\nplayer = nil\n";
     for library in ["steer", "grid", "world", "input", "draw"] {
@@ -159,7 +181,8 @@ fn definitions() -> String {
         writeln!(out, "{library} = {{}}").ok();
     }
     // Editors know the functions that plain Lua has too.
-    for function in super::functions().filter(|function| function.owner() != Some("math") && function.name != "print") {
+    let functions = GROUPS.iter().flat_map(|group| group.functions);
+    for function in functions.filter(|function| function.owner() != Some("math") && function.name != "print") {
         out.push('\n');
         text(function.doc).iter().for_each(|line| out += &format!("--- {line}\n"));
         parameters(function).iter().for_each(|(name, lua_type)| out += &format!("---@param {name} {lua_type}\n"));

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::script::host::Cx;
-use crate::script::raw::Val;
+use crate::script::vm::raw::Val;
 use crate::sim::AgentId;
 
 pub(super) trait Give {
@@ -79,7 +79,7 @@ impl<T: Give> Give for Option<T> {
     }
 }
 
-impl<T: Give> Give for Vec<T> {
+impl<T: Give + Send> Give for Vec<T> {
     fn lua_types() -> String {
         T::lua_types() + "[]"
     }
@@ -87,7 +87,7 @@ impl<T: Give> Give for Vec<T> {
     fn give(self, cx: &Cx<'_>) -> usize {
         let list = cx.stack.new_table(self.len());
         for (index, item) in (1_u32..).zip(self) {
-            cx.stack.scratch(|stack| {
+            cx.stack.scratch((cx, list), |stack, (cx, list)| {
                 item.give(cx);
                 list.set(Val::Number(index.into()), stack.get(stack.len()));
             });

@@ -4,6 +4,7 @@ use super::filter::{Filter, neighbours};
 use super::prelude::*;
 use crate::sim::DT;
 use crate::steering;
+use crate::trig;
 
 /// Tiles from its target at which `arrive` begins to slow down, unless it is told.
 const SLOW_RADIUS: f32 = 2.0;
@@ -17,8 +18,8 @@ fn motion_of(cx: &Cx<'_>, target: Target) -> (Vec2, Vec2) {
 }
 
 /// A tiny offset for a neighbour on the very same point. Each of the two finds the other on the opposite side.
-fn parting(me: AgentId, other: AgentId) -> Vec2 {
-    Vec2::from_angle((me.0 ^ other.0) as f32) * if me < other { 0.01 } else { -0.01 }
+fn tie_break_offset(me: AgentId, other: AgentId) -> Vec2 {
+    trig::direction((me.0 ^ other.0) as f32) * if me < other { 0.01 } else { -0.01 }
 }
 
 api! {
@@ -74,8 +75,8 @@ api! {
     /// self:move(steer.wander(self))
     /// ```
     "steer.wander" => fn wander(cx, me: Me<'a>, speed: Option<Speed>) -> Vec2 {
-        let Some(mind) = cx.host.minds.get_mut(me.0.id) else { return Ok(Vec2::ZERO) };
-        let heading = mind.wander_heading.get_or_insert_with(|| me.0.facing.to_angle());
+        let Some(mind) = cx.host.agents.minds.get_mut(me.0.id) else { return Ok(Vec2::ZERO) };
+        let heading = mind.wander_heading.get_or_insert_with(|| trig::angle(me.0.facing));
         Ok(steering::wander(heading, 2.0 * mind.rng.f32() - 1.0, DT, me.speed_or_own(speed)))
     }
 
@@ -84,7 +85,7 @@ api! {
     /// self:move(steer.wander(self) + 2 * steer.avoid_walls(self))
     /// ```
     "steer.avoid_walls" => fn avoid_walls(cx, me: Me<'a>, speed: Option<Speed>) -> Vec2 {
-        Ok(steering::avoid_walls(cx.world.grid(), me.0.pos, me.0.vel, me.0.traits.radius, me.speed_or_own(speed)))
+        Ok(steering::avoid_walls(cx.world.grid_of(me.0), me.0.pos, me.0.vel, me.0.stats.radius, me.speed_or_own(speed)))
     }
 
     /// Away from the others within `radius`, more strongly the nearer they are.
@@ -93,8 +94,8 @@ api! {
     /// ```
     "steer.separate" => fn separate(cx, me: Me<'a>, radius: Size, filter: Filter<'a>) -> Vec2 {
         let others = neighbours(cx, me.0, radius.0, &filter, false);
-        let places = others.iter().map(|other| if other.pos == me.0.pos { other.pos + parting(me.0.id, other.id) } else { other.pos });
-        Ok(steering::separate(me.0.pos, radius.0, places, me.0.traits.speed))
+        let places = others.map(|other| if other.pos == me.0.pos { other.pos + tie_break_offset(me.0.id, other.id) } else { other.pos });
+        Ok(steering::separate(me.0.pos, radius.0, places, me.0.stats.speed))
     }
 
     /// The way that the others within `radius` are going.
@@ -103,7 +104,7 @@ api! {
     /// ```
     "steer.align" => fn align(cx, me: Me<'a>, radius: Size, filter: Filter<'a>) -> Vec2 {
         let others = neighbours(cx, me.0, radius.0, &filter, false);
-        Ok(steering::align(others.iter().map(|other| other.vel), me.0.traits.speed))
+        Ok(steering::align(others.map(|other| other.vel), me.0.stats.speed))
     }
 
     /// Towards the middle of the others within `radius`.
@@ -112,6 +113,6 @@ api! {
     /// ```
     "steer.cohere" => fn cohere(cx, me: Me<'a>, radius: Size, filter: Filter<'a>) -> Vec2 {
         let others = neighbours(cx, me.0, radius.0, &filter, false);
-        Ok(steering::cohere(me.0.pos, others.iter().map(|other| other.pos), me.0.traits.speed))
+        Ok(steering::cohere(me.0.pos, others.map(|other| other.pos), me.0.stats.speed))
     }
 }

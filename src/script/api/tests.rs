@@ -1,20 +1,27 @@
 //! Every declared function: its documented example runs, and no argument can make it panic.
 
+mod later_names;
+
 use std::cell::Cell;
 
 use fastrand::Rng;
 
 use super::{Function, functions, reference};
+use crate::report::TestSuite;
 use crate::session::EventKind;
-use crate::session::testing::Suite;
 use crate::session::tests::rig::*;
 use crate::sim::AgentId;
 
-/// What the examples take for granted: a map `lab`, a kind `guard` with a state `chase`, and a module `lib.squad`.
+pub(super) const LATER_FUNCTIONS: &[Function] = later_names::LATER.functions;
+
+/// What the examples take for granted: a map `lab` with an area `vault`, a kind `guard` with a state `chase`, and a module `lib.squad`.
 fn example_project(path: &str, text: &str) -> Rig {
     let guard = "return { initial = 'patrol', states = { chase = {}, patrol = {
       transitions = { { to = 'chase', when = function(self) return self:can_see(player) end } } } } }";
-    let map = format!("{}g = 'guard'", map("\n........\n.@...f..\n........\n.g......\n........\n........"));
+    let map = format!(
+        "{}g = 'guard'\n[areas]\nvault = [1, 1, 2, 2]",
+        map("\n........\n.@...f..\n........\n.g......\n........\n........")
+    );
     Rig::with(&[
         (MAP, &map),
         ("scripts/guard.lua", guard),
@@ -28,11 +35,12 @@ fn example_project(path: &str, text: &str) -> Rig {
 fn every_documented_example_runs() {
     each_row(
         functions().map(|function| (function.name, function.short_name(), reference::example(function))),
-        |(name, short, example)| {
+        |(_, short, example)| {
             assert!(example.contains(short), "the example does not call it");
-            if *name == "test" {
+            if example.starts_with("test(") {
                 let rig = example_project("scripts/tests/example.lua", example);
-                assert_eq!(Suite::find(rig.scene.sources(), "").run(0).error, None);
+                let suite = TestSuite::find(rig.scene.sources(), "");
+                assert_eq!(suite.run_once(&suite.cases[0], None).0.error, None);
             } else {
                 let states = "return { initial = 'idle', states = { idle = {}, chase = {} }, run =";
                 example_project(FOE, &sequence(example).replacen("return { run =", states, 1))
@@ -81,7 +89,7 @@ const VALUES: [(&str, &[&str]); 7] = [
     ),
     ("boolean", &["nil", "true", "false", "buffer.create(1)", "coroutine.create(print)"]),
 ];
-const OPTION_KEYS: &str = "kind team alive visible limit speed damage range radius color diagonal max_nodes agent name route facing set memory";
+const OPTION_KEYS: &str = "hostile arc size data gravity homing pierce splash event kind team alive visible limit speed damage range radius color diagonal max_nodes agent name route facing set memory";
 
 fn any_value(rng: &mut Rng) -> String {
     let (_, values) = VALUES[rng.usize(..VALUES.len())];
@@ -104,12 +112,17 @@ fn argument(lua_type: &str, rng: &mut Rng) -> String {
 }
 
 fn call(function: &Function, rng: &mut Rng) -> String {
+    let arguments: Vec<String> = function.params.iter().map(|param| argument(&(param.lua_type)(), rng)).collect();
     let callee = match function.name.split_once(':') {
+        // A later method reads as nil, so only a colon reaches it.
+        Some((_, method)) if function.is_method() && !crate::reserved::METHODS.contains(&method) => {
+            let agent = rng.choice(["self", "self", "player", "corpse", "gone", "leaving", "fresh"]).unwrap();
+            return format!("{agent}:{method}({})", arguments[1..].join(", "));
+        }
         Some(("vector", method)) => format!("getmetatable(vec(0, 0)).__index.{method}"),
         Some((_, method)) => format!("self.{method}"),
         None => function.name.to_owned(),
     };
-    let arguments: Vec<String> = function.params.iter().map(|param| argument(&(param.lua_type)(), rng)).collect();
     format!("{callee}({})", arguments.join(", "))
 }
 

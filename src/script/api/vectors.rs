@@ -52,7 +52,7 @@ api! {
     /// local heading = self.facing:angle()
     /// ```
     "vector:angle" => fn angle(cx, me: AnyVector) -> f64 {
-        Ok(me.0.as_dvec2().to_angle().to_degrees())
+        Ok(libm::atan2(me.0.y.into(), me.0.x.into()).to_degrees())
     }
 
     /// Turned clockwise on the screen.
@@ -60,8 +60,9 @@ api! {
     /// local to_the_right = self.facing:rotated(90)
     /// ```
     "vector:rotated" => fn rotated(cx, me: AnyVector, degrees: AnyNumber) -> Vec2 {
-        // Without the rounding, a quarter turn leaves a speck that fails `==`.
-        let turn = (glam::DVec2::from_angle(degrees.0.to_radians()) * 1e12).round() / 1e12;
+        let (sin, cos) = libm::sincos(degrees.0.to_radians());
+        // Without the rounding, a quarter turn leaves a tiny error that fails `==`.
+        let turn = (glam::DVec2::new(cos, sin) * 1e12).round() / 1e12;
         Ok(turn.rotate(me.0.as_dvec2()).as_vec2())
     }
 }

@@ -1,13 +1,16 @@
 //! `world`, and `test`.
 
-use super::actions::{address, checked_entry};
+use std::collections::BTreeMap;
+
+use super::actions::{checked_entry, count_recipients};
 use super::filter::{Filter, Kind};
+use super::handle;
 use super::prelude::*;
 use crate::project::{Layer, Value};
-use crate::script::mind::Mind;
-use crate::script::scenario::Scenario;
-use crate::script::value;
+use crate::script::host::{Note, Scenario};
+use crate::script::vm::value;
 use crate::sim::{self, Spawn};
+use crate::trig;
 
 /// The name of one of the map's routes.
 pub(super) struct Route<'a>(&'a str);
@@ -26,7 +29,7 @@ pub(super) struct Direction(Vec2);
 
 arg!(Direction, "number|Vec", |cx, value| match value {
     Val::Vector(_) => Ok(Self(Vec2::read(cx, value)?.normalize_or(Vec2::X))),
-    _ => Ok(Self(Vec2::from_angle(f32::read(cx, value)?.to_radians()))),
+    _ => Ok(Self(trig::direction(f32::read(cx, value)?.to_radians()))),
 });
 
 /// A table of plain values by name.
@@ -38,13 +41,38 @@ arg!(Values, "table<string, any>", |_, value| match value::from_lua(value).map_e
     _ => Err(must_be("a table with names as keys", value)),
 });
 
+/// In one call of `world.finish`.
+const MAX_RESULTS: usize = 100;
+/// Means and intervals of larger results could overflow.
+const LARGEST_RESULT: f64 = 1e15;
+
+/// Numbers and booleans by name.
+struct Results(BTreeMap<String, Value>);
+
+arg!(Results, "table<string, number|boolean>", |cx, value| {
+    let mut results = BTreeMap::new();
+    Slot::read(cx, value)?.each(|key, result| {
+        let name = key.as_str().filter(|name| (1..=100).contains(&name.len()));
+        let name = name.ok_or("must have short names as keys, as in `{ won = true }`")?;
+        let result = match result {
+            _ if results.len() == MAX_RESULTS => return Err(format!("can hold {MAX_RESULTS} results")),
+            Val::Bool(flag) => Value::Bool(flag),
+            Val::Number(number) if number.abs() <= LARGEST_RESULT => Value::Number(number),
+            _ => return Err(format!("has a `{name}` that {}", must_be("true, false or a number up to 1e15", result))),
+        };
+        results.insert(name.to_owned(), result);
+        Ok(())
+    })?;
+    Ok(Self(results))
+});
+
 /// First values for an agent's memory.
 pub(super) struct Memory;
 
 arg!(Memory, "table", |cx, value| {
     Slot::read(cx, value)?.each(|key, _| {
-        match key.as_str().and_then(|name| crate::script::handle::member_named(name.as_bytes())) {
-            Some(member) => Err(format!("uses a taken name: {}", crate::script::handle::refusal(member))),
+        match key.as_str().and_then(|name| handle::member_named(name.as_bytes())) {
+            Some(member) => Err(format!("uses a taken name: {}", handle::refusal(member))),
             None => Ok(()),
         }
     })?;
@@ -75,22 +103,21 @@ options!(TestOptions {
     tiles: Rows<'a>,
     /// With `tiles`: its legend, as in `{ g = "guard" }`
     legend: Values,
+    /// With `tiles`: its areas, as in `{ vault = { 1, 1, 3, 2 } }`
+    areas: Values,
+    /// With `tiles`: its routes, as in `{ rounds = { { 1, 1 }, { 8, 1 } } }`
+    routes: Values,
     /// With `tiles`: its gravity
     gravity: Size,
+    /// A take's path in the project, as in `"takes/lab-1.take"`. Its map, seed, `--set` and inputs play with today's files
+    take: &'a str,
     /// The project's own unless given
     seed: Count,
     /// Settings, as in `{ guard = { speed = 4 } }` or `{ ["guard.speed"] = 4 }`
     set: Values,
-    /// Seconds of game time that the test may take; 60
+    /// Seconds of game time that the test may last, beyond its `take` if it has one; 60
     timeout: Ticks,
 });
-
-/// What a runaway loop has spawned would leave the world full, and slow, until a restart.
-fn undo_spawns_of_this_turn(cx: &mut Cx<'_>) {
-    let (host, Some(acts)) = (&*cx.host, &mut cx.acts) else { return };
-    let own = host.counts.spawns.iter().filter(|(spawner, _)| *spawner == host.current);
-    own.for_each(|(_, id)| acts.commands.despawn(*id));
-}
 
 api! {
     WORLD = "world";
@@ -101,12 +128,15 @@ api! {
     /// ```
     "world.agents" => fn agents(cx, filter: Filter<'a>) -> Vec<AgentId> {
         let world = cx.world;
-        let viewer = cx.host.current.and_then(|id| world.agent(id));
-        if filter.visible.is_some() && viewer.is_none() {
-            return Err("argument `filter` has `visible`, but no agent is calling; use `agent:nearby`".into());
+        let viewer = cx.host.agents.current.and_then(|id| world.agent(id));
+        if viewer.is_none() && let Some(key) = filter.visible.map(|_| "visible").or(filter.hostile.map(|_| "hostile")) {
+            return Err(format!("argument `filter` has `{key}`, but no agent is calling; use `agent:nearby`"));
         }
-        cx.host.guard.charge(world.agents().len() / 2);
-        Ok(world.agents().filter(|agent| filter.accepts(world, viewer, agent)).take(filter.most()).map(|agent| agent.id).collect())
+        filter.check_teams(cx);
+        let (groups, accepts) = filter.split(world, viewer);
+        let (members, looked_at) = world.members(groups, filter.most(), accepts);
+        cx.host.budget.charge(looked_at / 2);
+        Ok(members.iter().map(|agent| agent.id).collect())
     }
 
     /// Sends `noise`, with `pos`, to every living agent but `source` that is within `radius` going round walls.
@@ -115,10 +145,32 @@ api! {
     /// ```
     "world.noise" => fn noise(cx, pos: Place, radius: Size, source: Option<AgentId>) -> (Vec<u32>, Vec2) as "" {
         let cells = cx.world.level().symbols.len();
-        cx.host.guard.charge(100 + cells.min((radius.0 * radius.0) as usize) / 2);
+        cx.host.budget.charge(100 + cells.min((radius.0 * radius.0) as usize) / 2);
         cx.commands()?.noise(pos.0, radius.0);
         let hearers = cx.world.hearers(pos.0, radius.0).into_iter().filter(|&id| Some(id) != source);
-        Ok((address(cx, hearers)?, pos.0))
+        Ok((count_recipients(cx, hearers)?, pos.0))
+    }
+
+    /// Gives the run's results, which `sweep` and `tune` average. It ends their run, and that of `sim`, after this tick.
+    /// The window shows them and plays on, and so does a test. Only the first call counts.
+    /// ```lua
+    /// world.finish({ won = true, health_left = player.hp })
+    /// ```
+    "world.finish" => fn finish(cx, results: Option<Results>) -> () {
+        cx.acts()?;
+        cx.host.budget.charge(results.as_ref().map_or(0, |results| results.0.len()));
+        if cx.host.tick.finish_line.is_none() {
+            let results = results.map(|results| results.0).unwrap_or_default();
+            let shown = results.iter().map(|(name, result)| match result {
+                Value::Number(number) => format!(", {name} = {}", value::number_text(*number)),
+                flag => format!(", {name} = {flag}"),
+            });
+            let line = format!("Finished{}", shown.collect::<String>().replacen(',', ":", 1));
+            cx.host.tick.drawing.hud.insert(0, value::shortened(&line, 400));
+            cx.host.tick.finish_line = cx.host.tick.drawing.hud.first().cloned();
+            cx.host.report.notes.push((cx.host.agents.current, Note::Finish(results)));
+        }
+        Ok(())
     }
 
     /// Makes an agent, which starts on the next tick. Its fields can be read, and its memory set, at once.
@@ -129,25 +181,21 @@ api! {
         if kind.0 == "player" {
             return Err("argument `kind` cannot be `player`: there is only one".into());
         }
-        let agents = cx.world.agents().len() + cx.commands()?.spawn_count() + 1;
-        if agents > cx.host.limits.agents {
-            undo_spawns_of_this_turn(cx);
-        }
-        cx.enforce(agents, cx.host.limits.agents, "agents", "agents would be in the world")?;
+        cx.count_spawn()?;
         let settings = options.set.into_iter().flat_map(|values| values.0);
         let entries: Vec<_> = settings.map(|(key, value)| checked_entry(cx, kind.0, &key, value, Layer::Spawn)).collect::<Result<_, _>>()?;
-        let (behaviour, profile) = cx.host.blueprint(kind.0, &entries).ok_or("that kind has no script")?;
+        let (behaviour, settings) = cx.host.program.blueprint(kind.0, &entries).ok_or("that kind has no script")?;
         let id = cx.commands()?.spawn(Spawn {
-            kind: profile.kind.clone(),
+            kind: settings.kind.clone(),
             name: options.name.map(Into::into),
             pos: pos.0,
             facing: options.facing.map_or(Vec2::X, |facing| facing.0),
             route: options.route.map(|route| route.0.into()),
-            traits: profile.traits(),
+            stats: settings.stats(),
         });
-        cx.host.counts.spawns.push((cx.host.current, id));
         let script = behaviour.chart.script.clone();
-        cx.host.minds.push(id, Mind::new(id, cx.host.seed, behaviour, profile));
+        cx.host.agents.add(id, behaviour, settings);
+        cx.note_spawn(id);
         Ok((id.0, script))
     }
 }
@@ -175,19 +223,26 @@ api! {
             return Err("it must be called at the top level of its file".into());
         } else if options.map.is_some() && options.tiles.is_some() {
             return Err("argument `options` has both `map` and `tiles`; keep one".into());
+        } else if options.tiles.is_none() && (options.areas.is_some() || options.routes.is_some()) {
+            return Err("argument `options` has `areas` or `routes`, which go with `tiles`; a map has its own".into());
+        } else if options.take.is_some() && (options.map.is_some() || options.tiles.is_some()) {
+            return Err("argument `options` has a `take`, which brings its own map; leave out `map` and `tiles`".into());
         }
         let scenario = Scenario {
             name: name.to_owned(),
             line: cx.caller().map(|frame| frame.line),
             map: options.map.map(str::to_owned),
             tiles: options.tiles.map(|rows| rows.0.to_owned()),
+            take: options.take.map(str::to_owned),
             legend: options.legend.map(|values| values.0).unwrap_or_default(),
+            areas: options.areas.map(|values| values.0).unwrap_or_default(),
+            routes: options.routes.map(|values| values.0).unwrap_or_default(),
             gravity: options.gravity.map_or(0.0, |size| size.0),
             seed: options.seed.map(|count| count.0 as u64),
             set: options.set.map(|values| values.0).unwrap_or_default(),
             timeout: options.timeout.map_or(sim::ticks(60.0), |Ticks(ticks)| ticks),
         };
-        cx.host.scenarios.declare(scenario, body.0.anchor())
+        cx.host.probes.scenarios.declare(scenario, body.0.anchor())
     }
 }
 

@@ -45,6 +45,15 @@ fn a_broadcast_reaches_every_other_agent_in_range_with_a_table_each() {
 }
 
 #[test]
+fn inner_states_see_what_a_handler_did_to_an_event_however_many_hear_it() {
+    let foe = "return { enter = function(self) self:broadcast('alarm', 9) end }";
+    let other = "return { on = { alarm = function(self, event) event.name = 'flee' end },
+      states = { idle = { on = { flee = function(self) print(self.id) end } } } }";
+    let mut rig = Rig::with(&[(MAP, &map("@.o.f.o")), (FOE, foe), (OTHER, other)]);
+    assert_eq!(rig.run(3).assert_sound().printed(), ["2", "4"]);
+}
+
+#[test]
 fn damaged_has_the_scaled_amount_and_the_source() {
     let attacker = sequence(&format!("{TO_OTHER} other:damage(10) other:damage(4, player)"));
     let mut rig = Rig::with(&[

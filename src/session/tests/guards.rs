@@ -1,7 +1,7 @@
 //! No script can freeze or crash the game: a limit stops it, with file and line, and the others run on.
 
 use super::rig::*;
-use crate::session::testing::Suite;
+use crate::report::TestSuite;
 
 const LOW: &str =
     "[limits]\nsteps = 20000\nagents = 50\nshots = 100\nevents = 100\nshapes = 100\nlog_lines = 100\ntick_seconds = 60";
@@ -70,13 +70,14 @@ fn an_endless_loop_in_a_test_fails_that_test() {
     each_row(ENDLESS_LOOPS, |code| {
         let tests = format!("test('spins', function()\n{code}\nend)\ntest('passes', function() wait(0.1) end)");
         let rig = Rig::with(&[(GAME, LOW), (FOE, "return {}"), (TESTS, &tests)]);
-        let mut suite = Suite::find(rig.scene.sources(), "");
-        let problem = suite.run(0).error.unwrap();
+        let suite = TestSuite::find(rig.scene.sources(), "");
+        let error = |case: usize| suite.run_once(&suite.cases[case], None).0.error;
+        let problem = error(0).unwrap();
         assert!(
             problem.to_string().starts_with("scripts/tests/loops.lua:2: ") && problem.message.contains("steps"),
             "{problem}"
         );
-        assert_eq!(suite.run(1).error, None);
+        assert_eq!(error(1), None);
     });
 }
 

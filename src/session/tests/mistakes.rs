@@ -53,7 +53,12 @@ fn a_badly_formed_behaviour_is_an_error_at_load() {
 
 #[test]
 fn a_file_that_does_not_load_says_what_to_write() {
-    let rows: [(&str, &[&str]); 20] = [
+    let rows: [(&str, &[&str]); 25] = [
+        ("local function is_hurt() end\nlocal state = { when = is_hrut } --!", &["did you mean `is_hurt`?"]),
+        ("local near, is_far = 1, 2\nprint(is_fra) --!", &["did you mean `is_far`?"]),
+        ("local state = { when = type(self) } --!", &["without calling it", "in quotes"]),
+        ("local function flee() print(player end --!", &["`)` is missing"]),
+        ("local function is_hurt(self) self.hp < 30 end --!", &["`return`"]),
         ("do return setmetatable({}, { __index = { update = print } }) end --!", &["metatable", "table.clone"]),
         ("for i = 1, 3 do\ngoto next --!\nend", &["goto", "continue"]),
         ("local mask = 6 & 3 --!", &["bit32"]),

@@ -1,20 +1,32 @@
 //! Behaviours, reloads and takes, tested through a scene whose files are in memory.
 
 mod actions;
+mod causes;
+mod combat;
+mod console;
 mod events;
 mod guards;
 mod inspector;
+mod intervals;
+mod levels;
+mod libraries;
+mod math;
 mod memory;
 mod mistakes;
 mod moving;
 mod reloading;
 mod reloading_data;
+mod repeatable;
 pub(crate) mod rig;
 mod sandbox;
+mod script_faults;
 mod senses;
 mod sequences;
 mod settings;
 mod soak;
 mod states;
 mod takes;
+mod terrain;
 mod transitions;
+mod tree_properties;
+mod trees;

@@ -6,8 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::diagnostic::Diagnostic;
 use crate::project::Sources;
+use crate::script::Scripts;
 use crate::session::{AgentView, Event, EventKind, Input, Options, Scene};
-use crate::sim::AgentId;
+use crate::sim::{AgentId, World};
 
 pub(crate) const FOE: &str = "scripts/foe.lua";
 pub(crate) const OTHER: &str = "scripts/other.lua";
@@ -182,6 +183,10 @@ impl Rig {
     #[track_caller]
     pub fn foe(&self) -> AgentView<'_> {
         self.agent(2)
+    }
+
+    pub fn scripts(&mut self) -> (&mut Scripts, &World) {
+        (&mut self.scene.scripts, self.scene.sim.world())
     }
 
     pub fn memory_held(&mut self) -> usize {

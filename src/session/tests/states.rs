@@ -122,7 +122,10 @@ fn a_state_shows_its_own_colour_or_else_its_parents() {
           bright = { color = 'red' },
         } } } }",
     );
-    let color = |rig: &mut Rig| rig.scene.status(rig.foe().id).unwrap().color().unwrap().to_string();
+    let color = |rig: &mut Rig| {
+        let frame = crate::session::Frame::capture(&rig.scene, None);
+        frame.appearance(frame.body(rig.foe().id).unwrap()).color.to_string()
+    };
     assert_eq!(color(rig.run(1)), "#102030");
     assert_eq!(color(rig.run(10)), "#ff0000");
 }

@@ -93,3 +93,25 @@ fn a_take_of_format_version_1_opens_whole_and_replays_to_its_end() {
     assert!(world.player_invulnerable() && world.player_unseen() && !world.grid().is_walkable(Cell::new(9, 1)));
     assert!(scene.agents().count() == 2 && scene.agents().next().unwrap().pos.x > 2.0);
 }
+
+#[test]
+fn fifty_saves_of_a_large_map_grow_the_take_by_about_the_changed_lines() {
+    const LARGE: &str = "maps/large.toml";
+    const SIDE: usize = 400;
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (line_ending, wall_share) in [("\n", 0.5), ("\n", 0.01), ("", 0.3)] {
+        let mut row = || (0..SIDE).map(|_| if rng.f32() < wall_share { '#' } else { '.' }).collect::<String>();
+        let mut rows: Vec<String> = (0..SIDE).map(|_| row()).collect();
+        let mut rig = Rig::with(&[(FOE, "return {}"), (LARGE, &rows.join(line_ending))]);
+        let before = rig.scene.take().to_json().len();
+        for save in 0..50 {
+            rows[save * 97 % SIDE] = row();
+            rig.save(LARGE, &rows.join(line_ending));
+        }
+        let text = rig.scene.take().to_json();
+        assert!(text.len() - before < 2 * 50 * SIDE, "it grew by {}", text.len() - before);
+        assert!(Take::parse("run.take", &text).unwrap().edits == rig.scene.take().edits);
+        let altered = text.replacen(&rows[2], &rows[3], 1);
+        assert!(Take::parse("run.take", &altered).unwrap_err().message.contains("damaged"));
+    }
+}

@@ -9,7 +9,7 @@ fn two_rooms() -> Stage {
 
 fn block(stage: &mut Stage, corner: Vec2, columns: i32, count: i32) -> Vec<AgentId> {
     let place = |index| corner + vec2((index % columns) as f32, (index / columns) as f32);
-    (0..count).map(|index| stage.add(place(index), Traits::default())).collect()
+    (0..count).map(|index| stage.add(place(index), Stats::default())).collect()
 }
 
 fn deepest_overlap(stage: &Stage, crowd: &[AgentId]) -> f32 {
@@ -59,7 +59,7 @@ fn two_hundred_with_one_goal_get_through_a_door() {
 #[test]
 fn two_hundred_chase_the_player_through_a_door_without_moving_it() {
     let mut stage = two_rooms();
-    stage.sim.set_traits(PLAYER, Arc::new(Traits::default()));
+    stage.sim.set_stats(PLAYER, Arc::new(Stats::default()));
     stage.sim.teleport(PLAYER, at(30, 10));
     let crowd = block(&mut stage, at(3, 3), 14, 200);
     drive(&mut stage, &crowd, 90, |_| chase(3.0), |agent| agent.pos.x > 21.0);
@@ -103,7 +103,7 @@ fn two_groups_swap_rooms_through_one_door() {
 #[test]
 fn a_heap_on_one_point_spreads_out() {
     let mut stage = Stage::new(open(40, 40));
-    let crowd: Vec<_> = (0..300).map(|_| stage.add(at(20, 20), Traits::default())).collect();
+    let crowd: Vec<_> = (0..300).map(|_| stage.add(at(20, 20), Stats::default())).collect();
     stage.idle(300);
     assert!(deepest_overlap(&stage, &crowd) < 0.05);
 }
@@ -111,7 +111,7 @@ fn a_heap_on_one_point_spreads_out() {
 #[test]
 fn a_pack_follows_a_slow_player_without_trembling() {
     let mut stage = Stage::new(open(60, 15));
-    stage.sim.set_traits(PLAYER, Arc::new(Traits::default()));
+    stage.sim.set_stats(PLAYER, Arc::new(Stats::default()));
     stage.sim.teleport(PLAYER, at(10, 7));
     let pack = block(&mut stage, at(2, 5), 4, 16);
     for _ in 0..1200 {
@@ -128,7 +128,7 @@ fn a_pack_follows_a_slow_player_without_trembling() {
 #[test]
 fn a_file_of_chasers_surrounds_the_player_and_fills_the_gaps_that_open() {
     let mut stage = Stage::new(open(24, 9));
-    stage.sim.set_traits(PLAYER, Arc::new(Traits::default()));
+    stage.sim.set_stats(PLAYER, Arc::new(Stats::default()));
     stage.sim.teleport(PLAYER, at(18, 4));
     let mut pack = block(&mut stage, at(1, 4), 8, 8);
     for least in [5, 3] {
@@ -144,7 +144,7 @@ fn a_file_of_chasers_surrounds_the_player_and_fills_the_gaps_that_open() {
 fn chasers_queue_in_a_narrow_corridor_and_in_a_corner_without_crushing_or_trembling() {
     for height in [1, 6] {
         let mut stage = Stage::new(open(30, height));
-        stage.sim.set_traits(PLAYER, Arc::new(Traits::default()));
+        stage.sim.set_stats(PLAYER, Arc::new(Stats::default()));
         stage.sim.teleport(PLAYER, at(29, 0));
         let pack = block(&mut stage, at(1, 0), 12, 12);
         for _ in 0..1500 {

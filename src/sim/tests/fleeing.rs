@@ -5,7 +5,7 @@ const FLEE: Intent = Intent::FleeFrom { target: Target::Agent(PLAYER), speed: 4.
 fn flight(level: Level, threat: Vec2, start: Vec2, ticks: u32) -> (Vec<Vec2>, Stage) {
     let mut stage = Stage::new(level);
     stage.sim.teleport(PLAYER, threat);
-    let foe = stage.add(start, Traits::default());
+    let foe = stage.add(start, Stats::default());
     (stage.trail(foe, FLEE, ticks), stage)
 }
 
@@ -58,7 +58,7 @@ fn cornered_it_stands_still_and_on_the_threat_it_still_leaves() {
 fn it_outruns_a_slower_chaser_round_a_block() {
     let mut stage =
         Stage::new(level_of(20, 15, |x, y| if (4..16).contains(&x) && (4..11).contains(&y) { '#' } else { '.' }));
-    let foe = stage.add(at(4, 1), Traits::default());
+    let foe = stage.add(at(4, 1), Stats::default());
     for _ in 0..1800 {
         stage.tick(|commands| {
             commands.intend(foe, FLEE);
@@ -71,9 +71,20 @@ fn it_outruns_a_slower_chaser_round_a_block() {
 #[test]
 fn a_crowd_that_flees_into_one_corner_comes_to_rest() {
     let mut stage = Stage::new(open(12, 9));
-    let crowd: Vec<_> = (0..20).map(|index| stage.add(at(3 + index % 5, 2 + index / 5), Traits::default())).collect();
+    let crowd: Vec<_> = (0..20).map(|index| stage.add(at(3 + index % 5, 2 + index / 5), Stats::default())).collect();
     (0..600).for_each(|_| stage.tick(|commands| crowd.iter().for_each(|&id| commands.intend(id, FLEE))));
     for agent in crowd.iter().map(|&id| stage.agent(id)) {
         assert!(agent.pos.length() > 9.0 && agent.pos == agent.previous_pos, "{agent:?}");
     }
+}
+
+#[test]
+fn it_does_not_falter_in_the_tick_in_which_the_threat_goes() {
+    let mut stage = Stage::new(open(30, 9));
+    let (threat, foe) = (stage.add(at(2, 4), Stats::default()), stage.add(at(5, 4), Stats::default()));
+    let flee = Intent::FleeFrom { target: Target::Agent(threat), speed: 4.0 };
+    stage.trail(foe, flee, 20);
+    stage.sim.despawn(threat);
+    stage.trail(foe, flee, 1);
+    assert!(stage.agent(foe).vel.length() > 3.9);
 }

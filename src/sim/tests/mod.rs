@@ -1,12 +1,18 @@
 //! Whole ticks, driven by small brains written as closures.
 
+mod arriving;
+mod avoidance;
+mod combat;
 mod crowds;
 mod fleeing;
 mod patrols;
 mod properties;
+mod queries;
 mod rules;
 mod searches;
 mod senses;
+mod side;
+mod terrain;
 mod travel;
 
 use std::collections::BTreeMap;
@@ -15,7 +21,7 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 
 use super::*;
-use crate::nav::{Cell, Terrain, cell_of, center_of};
+use crate::nav::{Cell, Terrain, cell_of, cells_between, center_of};
 
 const PLAYER: AgentId = AgentId::PLAYER;
 
@@ -25,19 +31,22 @@ impl<F: FnMut(&World, &mut Navigator, &mut Commands)> Brain for F {
     }
 }
 
-/// A level from a rule for its symbols: `~` costs 3, `-` costs a half, `=` is glass and `%` is tall grass.
+/// A level from a rule for its symbols: `~` costs 3, `-` costs a half, `=` is glass, `%` is tall grass, `o`
+/// is a pit and `f` is fire, which costs 30 but slows nobody.
 fn level_of(width: i32, height: i32, mut symbol: impl FnMut(i32, i32) -> char) -> Level {
     let mut legend = Level::built_in_legend();
     for (symbol, terrain) in [
         ('~', Terrain { cost: 3.0, ..Terrain::FLOOR }),
         ('-', Terrain { cost: 0.5, ..Terrain::FLOOR }),
         ('=', Terrain { opaque: false, ..Terrain::WALL }),
+        ('o', Terrain { pit: true, ..Terrain::FLOOR }),
+        ('f', Terrain { cost: 30.0, speed: Some(1.0), ..Terrain::FLOOR }),
         ('%', Terrain { opaque: true, ..Terrain::FLOOR }),
     ] {
         legend.insert(symbol, Tile { terrain, color: None });
     }
     let symbols = (0..width * height).map(|index| symbol(index % width, index / width)).collect();
-    Level { width, height, symbols, legend, gravity: 0.0, routes: BTreeMap::new(), player_start: Cell::ZERO }
+    Level { legend, ..Level::new(width, height, symbols) }
 }
 
 fn drawn(rows: &str) -> Level {
@@ -53,12 +62,17 @@ fn at(x: i32, y: i32) -> Vec2 {
     center_of(Cell::new(x, y))
 }
 
-fn spawn_of(pos: Vec2, traits: Traits) -> Spawn {
-    Spawn { kind: "foe".into(), name: None, pos, facing: Vec2::X, route: None, traits: Arc::new(traits) }
+fn spawn_of(pos: Vec2, stats: Stats) -> Spawn {
+    Spawn { kind: "foe".into(), name: None, pos, facing: Vec2::X, route: None, stats: Arc::new(stats) }
 }
 
-fn ghostly() -> Traits {
-    Traits { solid: false, ..Traits::default() }
+fn shot(pos: Vec2, vel: Vec2) -> Shot {
+    let (team, color, extras) = ("player".into(), Color::WHITE, ShotExtras::default());
+    Shot { owner: PLAYER, team, pos, previous_pos: pos, vel, damage: 10.0, range: 100.0, radius: 0.1, color, extras }
+}
+
+fn ghostly() -> Stats {
+    Stats { solid: false, ..Stats::default() }
 }
 
 fn go(point: Vec2, speed: f32) -> Intent {
@@ -70,11 +84,11 @@ fn chase(speed: f32) -> Intent {
 }
 
 /// How far the body reaches into the nearest wall, by brute force.
-fn depth_in_wall(level: &Level, pos: Vec2, radius: f32) -> f32 {
-    let (low, high) = (cell_of(pos - radius), cell_of(pos + radius));
-    (low.y..=high.y)
-        .flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y)))
-        .filter(|&cell| level.tile(cell).terrain.solid)
+fn depth_in_wall(level: &Level, agent: &Agent) -> f32 {
+    let (pos, radius) = (agent.pos, agent.stats.radius);
+    let terrain = |cell| agent.stats.terrain_of(level.symbol(cell), level.tile(cell).terrain);
+    cells_between(cell_of(pos - radius), cell_of(pos + radius))
+        .filter(|&cell| level.index(cell).is_none() || !terrain(cell).is_walkable())
         .map(|cell| radius - pos.distance(pos.clamp(cell.as_vec2(), cell.as_vec2() + 1.0)))
         .fold(0.0, f32::max)
 }
@@ -93,12 +107,12 @@ struct Stage {
 impl Stage {
     fn new(level: Level) -> Self {
         let mut sim = Sim::new(level);
-        sim.spawn(spawn_of(at(0, 0), Traits { team: "player".into(), respawn: Some(2.0), ..ghostly() }));
+        sim.spawn(spawn_of(at(0, 0), Stats { team: "player".into(), respawn: Some(2.0), ..ghostly() }));
         Self { sim, budget: 10_000, nodes_spent: 0, reversals: 0, last_steps: BTreeMap::new() }
     }
 
-    fn add(&mut self, pos: Vec2, traits: Traits) -> AgentId {
-        self.sim.spawn(spawn_of(pos, traits))
+    fn add(&mut self, pos: Vec2, stats: Stats) -> AgentId {
+        self.sim.spawn(spawn_of(pos, stats))
     }
 
     fn world(&self) -> &World {
@@ -119,7 +133,7 @@ impl Stage {
         self.sim.advance();
         for agent in self.sim.world().agents() {
             assert!(agent.pos.is_finite() && agent.vel.is_finite() && agent.facing.is_normalized(), "{agent:?}");
-            let depth = depth_in_wall(self.sim.world().level(), agent.pos, agent.traits.radius);
+            let depth = depth_in_wall(self.sim.world().level(), agent);
             assert!(depth < 0.002, "{depth} into a wall: {agent:?}");
             let step = agent.pos - agent.previous_pos;
             let last = self.last_steps.insert(agent.id, step).unwrap_or_default();

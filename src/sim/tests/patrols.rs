@@ -4,9 +4,9 @@ const PATROL: Intent = Intent::Patrol { speed: 3.0 };
 
 fn guard_on(route: &[(i32, i32)], start: Vec2) -> (Stage, AgentId) {
     let mut level = level_of(12, 12, |x, y| if x == 6 && y < 4 { '#' } else { '.' });
-    level.routes.insert("round".to_owned(), route.iter().map(|&cell| cell.into()).collect());
+    level.routes.insert("round".to_owned(), route.iter().map(|&cell| Cell::from(cell).into()).collect());
     let mut stage = Stage::new(level);
-    let guard = stage.sim.spawn(Spawn { route: Some("round".into()), ..spawn_of(start, Traits::default()) });
+    let guard = stage.sim.spawn(Spawn { route: Some("round".into()), ..spawn_of(start, Stats::default()) });
     (stage, guard)
 }
 
@@ -31,8 +31,8 @@ fn a_pause_does_not_send_it_back_to_the_last_waypoint() {
 fn without_a_route_it_paces_from_wall_to_wall_along_its_facing() {
     for acceleration in [None, Some(8.0)] {
         let mut stage = Stage::new(open(5, 8));
-        let traits = Traits { acceleration, ..Traits::default() };
-        let sentry = stage.sim.spawn(Spawn { facing: Vec2::Y, ..spawn_of(at(2, 3), traits) });
+        let stats = Stats { acceleration, ..Stats::default() };
+        let sentry = stage.sim.spawn(Spawn { facing: Vec2::Y, ..spawn_of(at(2, 3), stats) });
         let trail = stage.trail(sentry, PATROL, 600);
         assert!(trail.iter().all(|pos| pos.x == 2.5));
         let is_at = |y: f32| trail.iter().any(|pos| (pos.y - y).abs() < 0.01);
@@ -45,8 +45,8 @@ fn two_patrollers_pass_each_other_however_narrow_the_way() {
     for (height, row, least_distance) in [(5, 2, 0.7), (3, 0, 0.7), (2, 0, 0.7), (1, 0, 0.0)] {
         for speed in [3.0, 1.0] {
             let mut stage = Stage::new(open(30, height));
-            let east = stage.add(at(13, row), Traits::default());
-            let west = stage.sim.spawn(Spawn { facing: Vec2::NEG_X, ..spawn_of(at(17, row), Traits::default()) });
+            let east = stage.add(at(13, row), Stats::default());
+            let west = stage.sim.spawn(Spawn { facing: Vec2::NEG_X, ..spawn_of(at(17, row), Stats::default()) });
             for _ in 0..240 {
                 stage.tick(|commands| {
                     commands.intend(east, PATROL);
@@ -64,7 +64,7 @@ fn two_patrollers_pass_each_other_however_narrow_the_way() {
 fn facing_a_corridors_side_it_paces_the_corridors_length() {
     for facing in [vec2(1.0, 0.4), Vec2::Y] {
         let mut stage = Stage::new(open(9, 1));
-        let sentry = stage.sim.spawn(Spawn { facing, ..spawn_of(at(4, 0), Traits::default()) });
+        let sentry = stage.sim.spawn(Spawn { facing, ..spawn_of(at(4, 0), Stats::default()) });
         let trail = stage.trail(sentry, PATROL, 400);
         assert!(trail.iter().any(|pos| pos.x < 0.4) && trail.iter().any(|pos| pos.x > 8.6));
     }
@@ -75,7 +75,7 @@ fn guards_on_one_route_either_way_round_keep_going() {
     let (mut stage, first) = guard_on(&[(1, 1), (10, 1)], at(1, 1));
     let mut guards = vec![first];
     for pos in [at(10, 1), at(9, 2), at(2, 2), at(2, 1), at(10, 3)] {
-        guards.push(stage.sim.spawn(Spawn { route: Some("round".into()), ..spawn_of(pos, Traits::default()) }));
+        guards.push(stage.sim.spawn(Spawn { route: Some("round".into()), ..spawn_of(pos, Stats::default()) }));
     }
     let mut crossings = vec![0; guards.len()];
     for _ in 0..3600 {

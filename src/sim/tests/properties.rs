@@ -15,12 +15,12 @@ fn rubble(random: &mut Rng, side: i32) -> Level {
     level_of(side, side, |x, y| if x.max(y) >= 4 && random.f32() < walls { '#' } else { pick(random, ground) })
 }
 
-fn any_traits(random: &mut Rng) -> Traits {
-    Traits {
+fn any_stats(random: &mut Rng) -> Stats {
+    Stats {
         radius: pick(random, [0.01, 0.2, 0.375, 0.375, 0.49, 0.5, 0.7, 0.9, 1.3]),
         acceleration: pick(random, [None, None, Some(10.0), Some(1e6)]),
         diagonal: random.u8(..4) > 0,
-        ..Traits::default()
+        ..Stats::default()
     }
 }
 
@@ -43,9 +43,9 @@ fn riot(random: &mut Rng, intents: &mut BTreeMap<AgentId, Intent>, world: &World
             14..17 => drop(intents.insert(agent.id, Intent::Velocity(point - side / 2.0))),
             17 => commands.push(agent.id, point - side / 2.0, random.u32(..20)),
             18 => commands.teleport(agent.id, point),
-            19 => commands.set_traits(agent.id, Arc::new(any_traits(random))),
+            19 => commands.set_stats(agent.id, Arc::new(any_stats(random))),
             20 => commands.damage(agent.id, pick(random, [40.0, 1e6]), Some(other)),
-            21 => drop(commands.spawn(spawn_of(point, any_traits(random)))),
+            21 => drop(commands.spawn(spawn_of(point, any_stats(random)))),
             22..25 if point.max_element() >= 4.0 => {
                 commands.set_tile(cell_of(point), pick(random, ['#', '.', '~', '?']))
             }
@@ -60,6 +60,13 @@ fn riot(random: &mut Rng, intents: &mut BTreeMap<AgentId, Intent>, world: &World
                 range: pick(random, [0.0, 5.0, 1e6]),
                 radius: pick(random, [0.0, 0.1, 1e6]),
                 color: Color::WHITE,
+                extras: ShotExtras {
+                    gravity: pick(random, [0.0, 1e-40, 1000.0]),
+                    homing: Some((other, pick(random, [0.0, 90.0, 1e6]))),
+                    pierce: pick(random, [0, 2, usize::MAX]),
+                    splash: pick(random, [0.0, 1.0, 1e6]),
+                    ..ShotExtras::default()
+                },
             }),
             27 => assert!(world.hearers(point, pick(random, [0.0, 5.0, 1e6])).is_sorted()),
             _ => {}
@@ -73,7 +80,7 @@ fn hashes_of_a_riot(seed: u64) -> Vec<u64> {
     let mut stage = Stage::new(rubble(&mut random, 24));
     stage.budget = pick(&mut random, [1, 100, 10_000]);
     for _ in 0..24 {
-        stage.add(any_point(&mut random, 24.0), any_traits(&mut random));
+        stage.add(any_point(&mut random, 24.0), any_stats(&mut random));
     }
     let tick = |tick| {
         if tick % 150 == 149 {
@@ -99,7 +106,7 @@ fn bodies_that_fit_nowhere_and_maps_with_no_floor_stay_finite_and_on_the_map() {
         let (mut random, mut intents) = (Rng::with_seed(5), BTreeMap::new());
         let mut sim = Sim::new(drawn(rows));
         for radius in [0.375, 0.01, 0.7, 8.0, 8.0] {
-            sim.spawn(spawn_of(at(0, 0), Traits { radius, respawn: Some(0.0), ..Traits::default() }));
+            sim.spawn(spawn_of(at(0, 0), Stats { radius, respawn: Some(0.0), ..Stats::default() }));
         }
         for _ in 0..1500 {
             sim.think(&mut |world: &World, _: &mut Navigator, commands: &mut Commands| {
@@ -122,18 +129,18 @@ fn whoever_has_a_path_arrives_in_about_the_time_that_it_costs() {
     for seed in 0..400 {
         let mut random = Rng::with_seed(seed);
         let mut stage = Stage::new(rubble(&mut random, 20));
-        let traits = any_traits(&mut random);
+        let stats = any_stats(&mut random);
         let goal = at(random.i32(0..20), random.i32(0..20));
-        let foe = stage.add(any_point(&mut random, 20.0), traits.clone());
+        let foe = stage.add(any_point(&mut random, 20.0), stats.clone());
         let mut cost = None;
         stage.think(|world, navigator, _| {
             let body = world.agent(foe).unwrap();
-            let (path, _) = navigator.path(world, body.pos, goal, Default::default(), Some(body));
+            let (path, _) = navigator.path(world, body.pos, goal, Default::default(), Some(body), &[]);
             cost = path.ok().map(|(_, cost)| cost as f32);
         });
         let Some(cost) = cost else { continue };
         let seconds = stage.walk(foe, Target::Point(goal), 4.0).len() as f32 * DT;
-        let slack = if traits.acceleration == Some(10.0) { 3.0 } else { 1.15 };
+        let slack = if stats.acceleration == Some(10.0) { 3.0 } else { 1.15 };
         assert!(seconds <= (cost + 3.0) / 4.0 * slack, "seed {seed}: {seconds} s for a cost of {cost}");
         arrivals += 1;
     }

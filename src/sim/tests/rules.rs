@@ -2,15 +2,10 @@
 
 use super::*;
 
-fn shot(pos: Vec2, vel: Vec2) -> Shot {
-    let (team, color) = ("player".into(), Color::WHITE);
-    Shot { owner: PLAYER, team, pos, previous_pos: pos, vel, damage: 10.0, range: 100.0, radius: 0.1, color }
-}
-
 #[test]
 fn the_last_request_wins_and_no_request_stops() {
     let mut stage = Stage::new(open(9, 9));
-    let foe = stage.add(at(4, 4), Traits::default());
+    let foe = stage.add(at(4, 4), Stats::default());
     stage.tick(|commands| {
         commands.intend(foe, Intent::Velocity(vec2(6.0, 0.0)));
         commands.intend(PLAYER, Intent::Velocity(Vec2::ZERO));
@@ -25,7 +20,7 @@ fn the_last_request_wins_and_no_request_stops() {
 #[test]
 fn facing_a_target_beats_facing_the_way_it_moves() {
     let mut stage = Stage::new(open(9, 9));
-    let foe = stage.add(at(4, 4), Traits::default());
+    let foe = stage.add(at(4, 4), Stats::default());
     stage.tick(|commands| {
         commands.face(foe, Target::Point(vec2(4.5, 0.0)));
         commands.intend(foe, Intent::Velocity(Vec2::Y));
@@ -36,7 +31,7 @@ fn facing_a_target_beats_facing_the_way_it_moves() {
 #[test]
 fn acceleration_limits_starting_and_stopping() {
     let mut stage = Stage::new(open(20, 3));
-    let foe = stage.add(at(1, 1), Traits { acceleration: Some(6.0), ..Traits::default() });
+    let foe = stage.add(at(1, 1), Stats { acceleration: Some(6.0), ..Stats::default() });
     stage.trail(foe, Intent::Velocity(vec2(9.0, 0.0)), 30);
     assert_near(stage.agent(foe).vel, vec2(3.0, 0.0), 1e-4);
     stage.idle(15);
@@ -46,16 +41,16 @@ fn acceleration_limits_starting_and_stopping() {
 #[test]
 fn slow_ground_slows_and_walls_are_slid_along() {
     let mut stage = Stage::new(drawn("~~~~~~ ...... ......"));
-    let wader = stage.add(at(1, 0), Traits::default());
+    let wader = stage.add(at(1, 0), Stats::default());
     assert_near(stage.trail(wader, Intent::Velocity(vec2(3.0, 0.0)), 60)[59], at(2, 0), 1e-3);
-    let slider = stage.add(at(1, 2), Traits::default());
+    let slider = stage.add(at(1, 2), Stats::default());
     assert_near(stage.trail(slider, Intent::Velocity(vec2(3.0, 3.0)), 60)[59], vec2(4.5, 2.625), 1e-3);
 }
 
 #[test]
 fn a_push_replaces_its_own_movement_for_its_ticks() {
     let mut stage = Stage::new(open(20, 9));
-    let foe = stage.add(at(4, 4), Traits::default());
+    let foe = stage.add(at(4, 4), Stats::default());
     stage.tick(|commands| commands.push(foe, vec2(6.0, 0.0), 10));
     let trail = stage.trail(foe, Intent::Velocity(vec2(0.0, 6.0)), 19);
     assert_near(trail[8], at(5, 4), 1e-4);
@@ -65,8 +60,8 @@ fn a_push_replaces_its_own_movement_for_its_ticks() {
 #[test]
 fn nothing_shoves_an_agent_of_speed_zero() {
     let mut stage = Stage::new(open(9, 9));
-    let turret = stage.add(at(4, 4), Traits { speed: 0.0, ..Traits::default() });
-    let ram = stage.add(at(2, 4), Traits::default());
+    let turret = stage.add(at(4, 4), Stats { speed: 0.0, ..Stats::default() });
+    let ram = stage.add(at(2, 4), Stats::default());
     stage.tick(|commands| commands.push(turret, Vec2::Y, 60));
     let trail = stage.trail(ram, Intent::Velocity(vec2(6.0, 0.0)), 60);
     assert_eq!(stage.pos(turret), at(4, 4));
@@ -76,7 +71,7 @@ fn nothing_shoves_an_agent_of_speed_zero() {
 #[test]
 fn two_agents_on_one_point_part() {
     let mut stage = Stage::new(open(9, 9));
-    let [a, b] = [(); 2].map(|()| stage.add(at(4, 4), Traits::default()));
+    let [a, b] = [(); 2].map(|()| stage.add(at(4, 4), Stats::default()));
     stage.idle(10);
     assert!((stage.pos(a).distance(stage.pos(b)) - 0.75).abs() < 0.01);
 }
@@ -84,14 +79,15 @@ fn two_agents_on_one_point_part() {
 #[test]
 fn damage_is_scaled_and_healing_in_the_same_tick_can_save() {
     let mut stage = Stage::new(open(9, 9));
-    let foe = stage.add(at(4, 4), Traits { damage_scale: 2.0, ..Traits::default() });
+    let foe = stage.add(at(4, 4), Stats { damage_scale: 2.0, ..Stats::default() });
     stage.tick(|commands| {
         commands.heal(foe, 30.0);
         commands.damage(foe, 55.0, Some(PLAYER));
     });
     assert_eq!(stage.agent(foe).hp, 20.0);
-    assert_eq!(stage.world().happenings(), [Happening::Damaged { target: foe, source: Some(PLAYER), amount: 110.0 }]);
-    stage.sim.set_traits(foe, Arc::new(Traits { max_hp: 300.0, ..Traits::default() }));
+    let [WorldEvent::Damaged(hit)] = stage.world().events() else { panic!("{:?}", stage.world().events()) };
+    assert_eq!((hit.target, hit.source, hit.amount), (foe, Some(PLAYER), 110.0));
+    stage.sim.set_stats(foe, Arc::new(Stats { max_hp: 300.0, ..Stats::default() }));
     assert_eq!(stage.agent(foe).hp, 60.0);
     stage.tick(|commands| commands.heal(foe, 1e6));
     assert_eq!(stage.agent(foe).hp, 300.0);
@@ -100,10 +96,11 @@ fn damage_is_scaled_and_healing_in_the_same_tick_can_save() {
 #[test]
 fn a_corpse_stays_its_time_and_is_gone_for_one_think() {
     let mut stage = Stage::new(open(9, 9));
-    let foe = stage.add(at(4, 4), Traits { corpse: 0.5, ..Traits::default() });
+    let foe = stage.add(at(4, 4), Stats { corpse: 0.5, ..Stats::default() });
     stage.tick(|commands| (0..3).for_each(|_| commands.damage(foe, 60.0, Some(PLAYER))));
-    let deaths = stage.world().happenings().iter().filter(|it| matches!(it, Happening::Died { .. }));
-    assert_eq!(deaths.collect::<Vec<_>>(), [&Happening::Died { id: foe, source: Some(PLAYER) }]);
+    let blow =
+        |event: &WorldEvent| if let WorldEvent::Died(hit) = event { Some((hit.target, hit.source)) } else { None };
+    assert_eq!(Vec::from_iter(stage.world().events().iter().filter_map(blow)), [(foe, Some(PLAYER))]);
     assert_eq!(stage.trail(foe, Intent::Velocity(Vec2::X), 29)[28], at(4, 4));
     assert!(matches!(stage.agent(foe).life, Life::Corpse { .. }));
     stage.idle(1);
@@ -111,7 +108,19 @@ fn a_corpse_stays_its_time_and_is_gone_for_one_think() {
     stage.world().each_within(at(4, 4), 1.0, |agent| panic!("found {agent:?}"));
     stage.idle(1);
     assert!(stage.world().agent(foe).is_none());
-    assert_eq!(stage.add(at(4, 4), Traits::default()), AgentId(foe.0 + 1));
+    assert_eq!(stage.add(at(4, 4), Stats::default()), AgentId(foe.0 + 1));
+}
+
+#[test]
+fn each_corpse_goes_at_its_own_time() {
+    let mut stage = Stage::new(open(9, 9));
+    let foes = [0.5, 0.1, 1.0].map(|corpse| stage.add(at(4, 4), Stats { corpse, ..Stats::default() }));
+    stage.tick(|commands| foes.iter().for_each(|&foe| commands.damage(foe, 500.0, None)));
+    for tick in 1..70 {
+        stage.idle(1);
+        let stays = foes.map(|foe| stage.world().agent(foe).is_some_and(|agent| agent.life != Life::Gone));
+        assert_eq!(stays, [30, 6, 60].map(|ticks| tick < ticks), "tick {tick}");
+    }
 }
 
 #[test]
@@ -130,15 +139,15 @@ fn the_player_comes_back_at_its_start() {
     assert!(!stage.agent(PLAYER).alive());
     stage.idle(1);
     assert_eq!((stage.agent(PLAYER).hp, stage.pos(PLAYER)), (100.0, at(0, 0)));
-    assert_eq!(stage.world().happenings(), [Happening::Spawned(PLAYER)]);
+    assert_eq!(stage.world().events(), [WorldEvent::Spawned(PLAYER)]);
 }
 
 #[test]
 fn a_fast_shot_hits_the_first_hittable_foe_and_stops_at_glass() {
     let mut stage = Stage::new(drawn("..........=..."));
-    let ally = stage.add(at(2, 0), Traits { team: "player".into(), ..Traits::default() });
-    let phantom = stage.add(at(3, 0), Traits { hittable: false, ..Traits::default() });
-    let [second, first, sheltered] = [7, 5, 12].map(|x| stage.add(at(x, 0), Traits::default()));
+    let ally = stage.add(at(2, 0), Stats { team: "player".into(), ..Stats::default() });
+    let phantom = stage.add(at(3, 0), Stats { hittable: false, ..Stats::default() });
+    let [second, first, sheltered] = [7, 5, 12].map(|x| stage.add(at(x, 0), Stats::default()));
     stage.tick(|commands| {
         commands.shoot(shot(at(0, 0), vec2(1000.0, 0.0)));
         commands.shoot(shot(at(9, 0), vec2(1000.0, 0.0)));
@@ -150,7 +159,7 @@ fn a_fast_shot_hits_the_first_hittable_foe_and_stops_at_glass() {
 #[test]
 fn a_fast_agent_cannot_slip_through_a_shot_and_shots_end_at_their_range() {
     let mut stage = Stage::new(open(20, 3));
-    let foe = stage.add(at(15, 1), Traits::default());
+    let foe = stage.add(at(15, 1), Stats::default());
     stage.tick(|commands| {
         commands.shoot(shot(at(10, 1), Vec2::X));
         commands.shoot(Shot { range: 2.0, ..shot(at(0, 2), vec2(50.0, 0.0)) });
@@ -158,7 +167,7 @@ fn a_fast_agent_cannot_slip_through_a_shot_and_shots_end_at_their_range() {
     });
     assert_eq!(stage.agent(foe).hp, 90.0);
     stage.idle(2);
-    let [Happening::ShotEnded { pos, .. }] = *stage.world().happenings() else { panic!("the shot flies on") };
+    let [WorldEvent::ShotEnded { pos, .. }] = *stage.world().events() else { panic!("the shot flies on") };
     assert_near(pos, at(2, 2), 1e-4);
 }
 
@@ -167,7 +176,7 @@ fn a_spawn_enters_at_the_ticks_end_with_what_was_asked_of_it() {
     let mut stage = Stage::new(open(9, 9));
     let child = AgentId(2);
     stage.think(|world, _, commands| {
-        assert_eq!(commands.spawn(spawn_of(at(4, 4), Traits::default())), child);
+        assert_eq!(commands.spawn(spawn_of(at(4, 4), Stats::default())), child);
         assert!(world.agent(child).is_none());
         assert_eq!(&*commands.spawning(child).unwrap().name, "foe#2");
         commands.push(child, vec2(60.0, 0.0), 1);
@@ -183,7 +192,7 @@ fn a_spawn_enters_at_the_ticks_end_with_what_was_asked_of_it() {
 #[test]
 fn new_walls_and_teleports_leave_agents_on_the_nearest_floor() {
     let mut stage = Stage::new(drawn("....##"));
-    let foe = stage.add(at(1, 0), Traits::default());
+    let foe = stage.add(at(1, 0), Stats::default());
     stage.tick(|commands| commands.teleport(foe, vec2(1e6, -1e6)));
     assert_eq!((stage.pos(foe), stage.agent(foe).previous_pos), (at(3, 0), at(3, 0)));
     let before = (stage.world().hash(), Arc::clone(stage.world().level()));
@@ -199,15 +208,13 @@ fn new_walls_and_teleports_leave_agents_on_the_nearest_floor() {
 #[test]
 fn shots_from_a_heap_spare_it_and_hit_the_first_of_any_other_team() {
     let mut stage = Stage::new(open(12, 12));
-    let of_team = |team: &str| Traits { team: team.into(), ..ghostly() };
+    let of_team = |team: &str| Stats { team: team.into(), ..ghostly() };
     let heap: Vec<_> = (0..300).map(|_| stage.add(at(5, 5), of_team("m"))).collect();
     let others = [(at(6, 5), "a"), (at(7, 5), "z"), (at(4, 5), "z"), (at(3, 5), "a")];
     let others = others.map(|(pos, team)| stage.add(pos, of_team(team)));
     stage.tick(|commands| {
         for vel in [vec2(300.0, 0.0), vec2(-300.0, 0.0)] {
-            let (pos, team, color) = (at(5, 5), "m".into(), Color::WHITE);
-            let (damage, range, radius) = (10.0, 9.0, 0.1);
-            commands.shoot(Shot { owner: heap[0], team, pos, previous_pos: pos, vel, damage, range, radius, color });
+            commands.shoot(Shot { owner: heap[0], team: "m".into(), range: 9.0, ..shot(at(5, 5), vel) });
         }
     });
     assert_eq!(others.map(|id| stage.agent(id).hp), [90.0, 100.0, 90.0, 100.0]);

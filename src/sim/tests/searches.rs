@@ -21,7 +21,7 @@ fn scatter(stage: &mut Stage, count: usize, rows: std::ops::Range<i32>) -> Vec<A
 #[test]
 fn it_searches_again_only_when_the_goal_moves_or_the_map_changes() {
     let mut stage = Stage::new(switchbacks(20));
-    let foe = stage.add(at(18, 1), Traits::default());
+    let foe = stage.add(at(18, 1), Stats::default());
     let mut nodes_over = |ticks, goal, edit: &dyn Fn(&mut Sim)| {
         edit(&mut stage.sim);
         stage.trail(foe, go(goal, 3.0), ticks);
@@ -73,7 +73,7 @@ fn a_crowd_catches_a_target_that_keeps_moving() {
         let mut stage = Stage::new(switchbacks(32));
         stage.budget = 100;
         let mut foes = scatter(&mut stage, 60, 16..31);
-        foes.iter().for_each(|&foe| stage.sim.set_traits(foe, Arc::new(Traits { diagonal, ..ghostly() })));
+        foes.iter().for_each(|&foe| stage.sim.set_stats(foe, Arc::new(Stats { diagonal, ..ghostly() })));
         for tick in 0..1800 {
             stage.think(|world, navigator, commands| {
                 commands.intend(PLAYER, Intent::Velocity(vec2(if tick / 400 % 2 == 0 { 4.0 } else { -4.0 }, 0.0)));
@@ -90,7 +90,7 @@ fn a_crowd_catches_a_target_that_keeps_moving() {
 #[test]
 fn the_route_shown_is_the_one_walked() {
     let mut stage = Stage::new(switchbacks(20));
-    let foe = stage.add(at(18, 1), Traits::default());
+    let foe = stage.add(at(18, 1), Stats::default());
     stage.trail(foe, go(at(1, 18), 3.0), 1);
     let route = stage.sim.navigator().route_of(stage.world(), foe);
     assert_eq!((route[0], route[route.len() - 1]), (stage.pos(foe), at(1, 18)));
@@ -118,10 +118,10 @@ fn one_that_is_teleported_in_every_tick_does_not_keep_others_waiting() {
 #[test]
 fn a_wide_body_that_stands_by_a_corner_has_a_path() {
     let mut stage = Stage::new(level_of(12, 12, |x, y| if x == 6 && y < 7 { '#' } else { '.' }));
-    let foe = stage.add(vec2(5.55, 7.45), Traits { radius: 0.6, ..Traits::default() });
+    let foe = stage.add(vec2(5.55, 7.45), Stats { radius: 0.6, ..Stats::default() });
     stage.think(|world, navigator, _| {
         let body = world.agent(foe).unwrap();
-        let (path, _) = navigator.path(world, body.pos, at(9, 2), Default::default(), Some(body));
+        let (path, _) = navigator.path(world, body.pos, at(9, 2), Default::default(), Some(body), &[]);
         assert_near(path.unwrap().0[0], vec2(5.55, 7.45), 0.75);
     });
 }

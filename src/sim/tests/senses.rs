@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn sight_names_the_first_reason_against_it() {
     let mut stage = Stage::new(drawn("..=...%..... ............"));
-    let viewer = stage.add(at(1, 0), Traits { sight: 8.0, fov: 90.0, ..Traits::default() });
+    let viewer = stage.add(at(1, 0), Stats { sight: 8.0, fov: 90.0, ..Stats::default() });
     let sight = |stage: &Stage, target| stage.world().sight(stage.agent(viewer), target);
     assert_eq!(sight(&stage, Target::Point(at(5, 0))), Sight::Seen);
     assert_eq!(sight(&stage, Target::Point(at(1, 0) + 0.4)), Sight::Seen);
@@ -19,7 +19,7 @@ fn sight_names_the_first_reason_against_it() {
 #[test]
 fn noise_goes_round_walls() {
     let mut stage = Stage::new(drawn("..#..#. ..#..#. ..#..#. .....#."));
-    let [round_the_wall, sealed_off] = [3, 6].map(|x| stage.add(at(x, 0), Traits::default()));
+    let [round_the_wall, sealed_off] = [3, 6].map(|x| stage.add(at(x, 0), Stats::default()));
     // Down 3, across 2 and up 3.
     assert_eq!(stage.world().hearers(at(1, 0), 7.9), [PLAYER]);
     assert_eq!(stage.world().hearers(at(1, 0), 8.1), [PLAYER, round_the_wall]);
@@ -31,7 +31,7 @@ fn noise_goes_round_walls() {
 #[test]
 fn reachable_cells_connect_and_lie_within_the_radius() {
     let stage = Stage::new(drawn(".#. ..# #.."));
-    let cells = |radius| stage.world().reachable(at(1, 1), radius).iter().map(Cell::to_array).collect::<Vec<_>>();
+    let cells = |radius| stage.world().reachable(at(1, 1), radius, None).iter().map(Cell::to_array).collect::<Vec<_>>();
     assert_eq!(cells(1.0), [[0, 1], [1, 1], [1, 2]]);
     assert_eq!(cells(1e6), [[0, 0], [0, 1], [1, 1], [1, 2], [2, 2]]);
 }

@@ -12,7 +12,7 @@ const BENDS: &str = "
 #[test]
 fn a_clear_way_is_straight_and_needs_no_search() {
     let mut stage = Stage::new(open(20, 9));
-    let foe = stage.add(at(1, 1), Traits::default());
+    let foe = stage.add(at(1, 1), Stats::default());
     let trail = stage.walk(foe, Target::Point(vec2(17.2, 6.9)), 3.0);
     assert!((length_of(&trail) - at(1, 1).distance(vec2(17.2, 6.9))).abs() < 0.01);
     assert_eq!(stage.nodes_spent, 0);
@@ -21,7 +21,7 @@ fn a_clear_way_is_straight_and_needs_no_search() {
 #[test]
 fn a_way_round_a_wall_is_pulled_straight_at_full_speed() {
     let mut stage = Stage::new(level_of(31, 12, |x, y| if x == 15 && y < 7 { '#' } else { '.' }));
-    let foe = stage.add(at(1, 1), Traits::default());
+    let foe = stage.add(at(1, 1), Stats::default());
     let trail = stage.walk(foe, Target::Point(at(29, 1)), 3.0);
     let by_the_corners = 2.0 * at(1, 1).distance(vec2(15.0, 7.375)) + 1.0;
     assert!(length_of(&trail) < by_the_corners * 1.02, "{} against {by_the_corners}", length_of(&trail));
@@ -35,7 +35,7 @@ fn every_size_and_speed_arrives_and_stays_still() {
         {
             for diagonal in [true, false] {
                 let mut stage = Stage::new(drawn(BENDS));
-                let foe = stage.add(at(0, 4), Traits { radius, acceleration, diagonal, ..Traits::default() });
+                let foe = stage.add(at(0, 4), Stats { radius, acceleration, diagonal, ..Stats::default() });
                 stage.walk(foe, Target::Point(at(11, 2)), speed);
                 for pos in stage.trail(foe, go(at(11, 2), speed), 30) {
                     assert_near(pos, at(11, 2), if acceleration.is_some() { 0.05 } else { 0.005 });
@@ -48,7 +48,7 @@ fn every_size_and_speed_arrives_and_stays_still() {
 #[test]
 fn limited_acceleration_does_not_overshoot() {
     let mut stage = Stage::new(open(40, 3));
-    let foe = stage.add(at(1, 1), Traits { acceleration: Some(5.0), ..Traits::default() });
+    let foe = stage.add(at(1, 1), Stats { acceleration: Some(5.0), ..Stats::default() });
     let trail = stage.trail(foe, go(at(30, 1), 100.0), 330);
     assert!(trail.iter().all(|pos| pos.x < 30.505));
     assert_near(trail[329], at(30, 1), 0.005);
@@ -57,7 +57,7 @@ fn limited_acceleration_does_not_overshoot() {
 #[test]
 fn a_wide_body_takes_the_wide_door() {
     let mut stage = Stage::new(level_of(11, 14, |x, y| if x == 5 && ![2, 11, 12].contains(&y) { '#' } else { '.' }));
-    let foe = stage.add(at(2, 2), Traits { radius: 0.9, ..Traits::default() });
+    let foe = stage.add(at(2, 2), Stats { radius: 0.9, ..Stats::default() });
     let trail = stage.walk(foe, Target::Point(at(8, 2)), 3.0);
     assert!(trail.iter().any(|pos| pos.y > 11.5));
 }
@@ -67,7 +67,7 @@ fn slow_ground_is_walked_round_only_when_that_is_quicker() {
     for (width, is_crossed) in [(3, false), (15, true)] {
         let is_mud = |x: i32, y: i32| x / 2 == 3 && (y - 8).abs() <= width / 2;
         let mut stage = Stage::new(level_of(14, 17, |x, y| if is_mud(x, y) { '~' } else { '.' }));
-        let foe = stage.add(at(1, 8), Traits::default());
+        let foe = stage.add(at(1, 8), Stats::default());
         let trail = stage.walk(foe, Target::Point(at(12, 8)), 3.0);
         let ticks_in_mud = trail.iter().filter(|pos| is_mud(pos.x as i32, pos.y as i32)).count();
         assert_eq!(ticks_in_mud > 6, is_crossed, "{ticks_in_mud} ticks in mud {width} wide");
@@ -77,7 +77,7 @@ fn slow_ground_is_walked_round_only_when_that_is_quicker() {
 #[test]
 fn a_road_is_worth_a_detour() {
     let mut stage = Stage::new(level_of(30, 4, |_, y| if y == 3 { '-' } else { '.' }));
-    let foe = stage.add(at(1, 1), Traits::default());
+    let foe = stage.add(at(1, 1), Stats::default());
     assert!(stage.walk(foe, Target::Point(at(28, 1)), 3.0).len() < 27 * 20 * 2 / 3);
 }
 
@@ -85,7 +85,7 @@ fn a_road_is_worth_a_detour() {
 fn four_ways_keeps_to_the_lanes_after_a_restless_target() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut stage = Stage::new(level_of(13, 13, |x, y| if x % 3 == 1 && y % 3 == 1 { '#' } else { '.' }));
-    let ghost = stage.add(at(6, 6), Traits { diagonal: false, ..ghostly() });
+    let ghost = stage.add(at(6, 6), Stats { diagonal: false, ..ghostly() });
     let mut trail = vec![stage.pos(ghost)];
     for _ in 0..100 {
         let target = vec2(random.f32(), random.f32()) * 15.0 - 1.0;
@@ -103,7 +103,7 @@ fn a_chaser_never_turns_back_and_ends_up_touching() {
     for diagonal in [true, false] {
         let mut stage = Stage::new(level_of(40, 9, |x, y| if x == 8 && y < 7 { '#' } else { '.' }));
         stage.sim.teleport(PLAYER, at(11, 1));
-        let foe = stage.add(at(1, 1), Traits { diagonal, ..Traits::default() });
+        let foe = stage.add(at(1, 1), Stats { diagonal, ..Stats::default() });
         let mut farthest = 0.0;
         for tick in 0..900 {
             stage.tick(|commands| {
@@ -125,7 +125,7 @@ fn an_unreachable_goal_is_got_as_near_to_as_can_be() {
         [(at(3, 2), at(3, 0)), (at(6, 3), at(5, 2)), (at(6, 1), at(5, 1)), (vec2(-1e6, 2.5), at(0, 2))]
     {
         let mut stage = Stage::new(drawn(rows));
-        let foe = stage.add(at(1, 3), Traits::default());
+        let foe = stage.add(at(1, 3), Stats::default());
         assert_eq!(stage.progress(foe, Target::Point(goal)), Progress::Unreachable);
         assert_near(stage.trail(foe, go(goal, 5.0), 300)[299], nearest, 0.01);
         assert!(!stage.agent(foe).is_stuck());
@@ -136,7 +136,7 @@ fn an_unreachable_goal_is_got_as_near_to_as_can_be() {
 #[test]
 fn a_point_against_a_wall_and_its_own_position_are_arrived_at() {
     let mut stage = Stage::new(open(5, 5));
-    let foe = stage.add(at(2, 2), Traits::default());
+    let foe = stage.add(at(2, 2), Stats::default());
     assert_eq!(stage.progress(foe, Target::Agent(foe)), Progress::Arrived);
     stage.walk(foe, Target::Point(vec2(4.99, 0.01)), 3.0);
     assert_near(stage.pos(foe), vec2(4.625, 0.375), 0.01);
@@ -145,10 +145,10 @@ fn a_point_against_a_wall_and_its_own_position_are_arrived_at() {
 #[test]
 fn a_turret_in_the_way_is_walked_round_and_one_on_the_goal_is_walked_up_to() {
     let mut stage = Stage::new(open(12, 3));
-    let turret = Traits { speed: 0.0, ..Traits::default() };
+    let turret = Stats { speed: 0.0, ..Stats::default() };
     stage.add(at(4, 0), turret.clone());
     stage.add(at(10, 0), turret);
-    let foe = stage.add(at(1, 0), Traits::default());
+    let foe = stage.add(at(1, 0), Stats::default());
     assert!(stage.walk(foe, Target::Point(at(10, 0)), 3.0).len() < 220);
     assert_near(stage.pos(foe), at(10, 0), 0.85);
 }
@@ -156,7 +156,7 @@ fn a_turret_in_the_way_is_walked_round_and_one_on_the_goal_is_walked_up_to() {
 #[test]
 fn an_agent_is_stuck_after_two_seconds_of_getting_nowhere() {
     let mut stage = Stage::new(open(5, 5));
-    let foe = stage.add(vec2(4.625, 2.0), Traits::default());
+    let foe = stage.add(vec2(4.625, 2.0), Stats::default());
     stage.trail(foe, Intent::Velocity(Vec2::X), 115);
     assert!(!stage.agent(foe).is_stuck());
     stage.trail(foe, Intent::Velocity(Vec2::X), 10);

@@ -1,10 +1,10 @@
 //! The sheet of all controls.
 
-use egui::{Frame, Modal, Ui};
+use egui::{Modal, Ui};
 
-use super::widgets::{heading, key_cap, note, row};
-use crate::window::desk::Desk;
+use super::widgets::{heading, key_cap, note, row, sheet_frame};
 use crate::window::theme;
+use crate::window::ui_state::UiState;
 
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
 
@@ -22,7 +22,7 @@ const COLUMNS: [[Section; 2]; 3] = [
                 ("U", "Be unseen"),
             ],
         ),
-        ("Scene", &[("R", "Restart"), ("M", "Next map"), ("K", "Keep this run as a take")]),
+        ("Scene", &[("R", "Restart"), ("M", "Next map"), ("K", "Save this run as a take"), ("Ctrl+Q", "Quit")]),
     ],
     [
         (
@@ -37,35 +37,39 @@ const COLUMNS: [[Section; 2]; 3] = [
             ],
         ),
         (
-            "Tools",
+            "Show",
             &[
-                ("1", "Select and drag"),
-                ("2  3", "Paint, erase tiles"),
-                ("4", "Drop an enemy"),
-                ("Tab", "Select the next enemy"),
-                ("Delete", "Remove it"),
-                ("Esc", "Select nothing"),
+                ("L", "Labels"),
+                ("G", "Art, or the plain view"),
+                ("V", "Vision cones"),
+                ("T", "Paths"),
+                ("F", "Fields and searches"),
+                ("B", "The side panel"),
+                ("`", "The Lua console"),
             ],
         ),
     ],
     [
         (
-            "Show",
+            "Tools",
             &[
-                ("L", "Labels"),
-                ("V", "Vision cones"),
-                ("T", "Paths"),
-                ("F", "Fields and searches"),
-                ("B", "The side panel"),
+                ("1", "Select and drag"),
+                ("2  3", "Paint, erase tiles"),
+                ("4", "Place enemies"),
+                ("5  6", "Draw routes, areas"),
+                ("Tab", "Select the next enemy"),
+                ("Delete", "Remove what is selected"),
+                ("Esc", "Select nothing"),
+                ("Ctrl+Z  Y", "Undo, redo"),
+                ("Ctrl+S", "Save map and sliders"),
             ],
         ),
         ("Camera", &[("Wheel", "Zoom, also the timeline"), ("Drag", "Pan"), ("C", "Fit or follow again")]),
     ],
 ];
 
-pub(super) fn show(ui: &Ui, desk: &mut Desk) {
-    let frame = Frame::popup(ui.style()).inner_margin(20).corner_radius(12);
-    let sheet = Modal::new("help".into()).frame(frame).show(ui.ctx(), |ui| {
+pub(super) fn show(ui: &Ui, ui_state: &mut UiState) {
+    let sheet = Modal::new("help".into()).frame(sheet_frame(ui)).show(ui.ctx(), |ui| {
         ui.set_width(720.0);
         row(
             ui,
@@ -79,7 +83,7 @@ pub(super) fn show(ui: &Ui, desk: &mut Desk) {
             }
         });
     });
-    desk.help &= !sheet.backdrop_response.clicked();
+    ui_state.help &= !sheet.backdrop_response.clicked();
 }
 
 fn section(ui: &mut Ui, (title, keys): Section) {

@@ -1,17 +1,18 @@
-//! The side panel while nothing is selected: who is in the scene, the player's switches, costs and output.
+//! The side panel while nothing is selected: who is in the scene, the player's switches, the profiler and output.
 
-use egui::{Align2, Frame, Label, Rect, ScrollArea, Sense, Ui, pos2, vec2};
+use egui::{Align2, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 
-use super::widgets::{clock, code, heading, meter, note, row, strong, switch};
-use crate::session::Edit;
-use crate::session::studio::{Action, Condition, Frame as Moment, View};
+use super::prose::Prose;
+use super::widgets::{card, clock, code, heading, meter, note, row, strong, switch};
+use crate::session::{BodyStatus, Edit, Frame};
 use crate::sim::{AgentId, Color, DT};
-use crate::window::desk::Desk;
+use crate::studio::{Action, View};
 use crate::window::theme;
+use crate::window::ui_state::UiState;
 
 /// Up to this many agents are listed one by one, if they have states. More are counted by kind and state.
-const MOST_LISTED: usize = 12;
-const MOST_GROUPS: usize = 40;
+const MAX_LISTED: usize = 12;
+const MAX_GROUPS: usize = 40;
 
 /// Agents that share a row.
 struct Group<'a> {
@@ -22,25 +23,22 @@ struct Group<'a> {
     count: usize,
 }
 
-pub(super) fn show(ui: &mut Ui, view: &View, desk: &mut Desk) {
+pub(super) fn show(ui: &mut Ui, view: &View, ui_state: &mut UiState) {
     ScrollArea::vertical().id_salt("overview").auto_shrink(false).show(ui, |ui| {
-        if view.built_in {
-            Frame::new().fill(theme::INFO.gamma_multiply(0.1)).corner_radius(8).inner_margin(10).show(ui, |ui| {
-                ui.set_width(ui.available_width());
-                ui.label(
-                    note("These are the built-in examples. For a copy that you can edit, run").color(theme::MUTED),
-                );
-                ui.label(code("foesmith new DIR", theme::INFO));
-            });
+        if view.root.is_none() {
+            let text = "These are the built-in examples. Ctrl+S makes a project of them, which you can edit.";
+            card(ui, theme::INFO.gamma_multiply(0.1), |ui| ui.label(note(text).color(theme::MUTED)));
         }
-        roster(ui, view, desk);
-        player(ui, view, desk);
-        costs(ui, view, desk);
+        agent_list(ui, view, ui_state);
+        if view.frame.level.has_player {
+            player(ui, view, ui_state);
+        }
+        performance(ui, view, ui_state);
         output(ui, view);
     });
 }
 
-fn roster(ui: &mut Ui, view: &View, desk: &mut Desk) {
+fn agent_list(ui: &mut Ui, view: &View, ui_state: &mut UiState) {
     let title = |ui: &mut Ui| {
         ui.heading("Agents");
         ui.label(note(view.frame.bodies.len().to_string()).size(13.0));
@@ -63,30 +61,30 @@ fn roster(ui: &mut Ui, view: &View, desk: &mut Desk) {
             let count = if group.count > 1 { format!("×{}", group.count) } else { format!("#{}", group.first.0) };
             painter.text(state.right_center(), Align2::RIGHT_CENTER, count, theme::code(), theme::FAINT);
             if response.clicked() {
-                desk.act(Action::Select(Some(group.first)));
+                ui_state.act(Action::Select(Some(group.first)));
             }
         }
     });
 }
 
-fn groups(frame: &Moment) -> Vec<Group<'_>> {
-    let one_by_one = frame.bodies.len() <= MOST_LISTED;
+fn groups(frame: &Frame) -> Vec<Group<'_>> {
+    let one_by_one = frame.bodies.len() <= MAX_LISTED;
     let mut groups: Vec<Group> = Vec::new();
     for body in &frame.bodies {
-        let look = frame.look(body);
-        let (kind, state) = match body.condition {
-            Condition::Well => (&*look.kind, look.state.as_deref().unwrap_or("")),
-            Condition::Stuck => (&*look.kind, "stuck"),
-            Condition::Stopped => (&*look.kind, "error"),
-            Condition::Dead => (&*look.kind, "dead"),
+        let appearance = frame.appearance(body);
+        let (kind, state) = match body.status {
+            BodyStatus::Normal => (&*appearance.kind, appearance.state.as_deref().unwrap_or("")),
+            BodyStatus::Stuck => (&*appearance.kind, "stuck"),
+            BodyStatus::Stopped => (&*appearance.kind, "error"),
+            BodyStatus::Dead => (&*appearance.kind, "dead"),
         };
         match groups
             .iter()
             .position(|group| (!one_by_one || state.is_empty()) && group.state == state && group.kind == kind)
         {
             Some(index) => groups[index].count += 1,
-            None if groups.len() == MOST_GROUPS => {}
-            None => groups.push(Group { first: body.id, kind, state, color: look.color, count: 1 }),
+            None if groups.len() == MAX_GROUPS => {}
+            None => groups.push(Group { first: body.id, kind, state, color: appearance.state_color, count: 1 }),
         }
     }
     if !one_by_one {
@@ -95,27 +93,30 @@ fn groups(frame: &Moment) -> Vec<Group<'_>> {
     groups
 }
 
-fn player(ui: &mut Ui, view: &View, desk: &mut Desk) {
+fn player(ui: &mut Ui, view: &View, ui_state: &mut UiState) {
     heading(ui, "Player");
     ui.horizontal(|ui| {
         let (mut invulnerable, mut unseen) = (view.invulnerable, view.unseen);
         if switch(ui, &mut invulnerable, "Invulnerable").on_hover_text("Takes no damage (I)").clicked() {
-            desk.edit(Edit::Invulnerable(invulnerable));
+            ui_state.edit(Edit::Invulnerable(invulnerable));
         }
         ui.add_space(8.0);
-        if switch(ui, &mut unseen, "Unseen").on_hover_text("can_see never finds the player (U)").clicked() {
-            desk.edit(Edit::Unseen(unseen));
+        if switch(ui, &mut unseen, "Unseen")
+            .on_hover_text(Prose::body("`can_see` never finds the player (U)", theme::TEXT).into_job())
+            .clicked()
+        {
+            ui_state.edit(Edit::Unseen(unseen));
         }
     });
 }
 
-fn costs(ui: &mut Ui, view: &View, desk: &mut Desk) {
-    let costs = &view.costs;
-    let total = costs.scripts + costs.navigation + costs.movement;
+fn performance(ui: &mut Ui, view: &View, ui_state: &mut UiState) {
+    let profiler = &view.profiler;
+    let total = profiler.scripts + profiler.navigation + profiler.movement;
     ui.add_space(6.0);
     let summary = format!("Performance: {total:.2} of {:.1} ms a tick", DT * 1e3);
     egui::CollapsingHeader::new(note(summary).color(theme::MUTED)).id_salt("costs").show_unindented(ui, |ui| {
-        desk.panels.shows_costs = true;
+        ui_state.profiling = true;
         ui.spacing_mut().item_spacing.y = 0.0;
         let line = |ui: &mut Ui, name: &str, milliseconds: f32, color| {
             row(
@@ -127,28 +128,28 @@ fn costs(ui: &mut Ui, view: &View, desk: &mut Desk) {
                 },
             );
         };
-        line(ui, "Scripts", costs.scripts, theme::ACCENT);
-        for (kind, &milliseconds) in &costs.kinds {
+        line(ui, "Scripts", profiler.scripts, theme::ACCENT);
+        for (kind, &milliseconds) in &profiler.kinds {
             line(ui, &format!("     {kind}"), milliseconds, theme::ACCENT.gamma_multiply(0.6));
         }
-        if costs.kinds.is_empty() {
+        if profiler.kinds.is_empty() {
             ui.label(note("     by kind, from the next tick on"));
         }
-        line(ui, "Navigation", costs.navigation, theme::INFO);
-        line(ui, "Movement", costs.movement, theme::GOOD);
+        line(ui, "Navigation", profiler.navigation, theme::INFO);
+        line(ui, "Movement", profiler.movement, theme::GOOD);
         let (used, cap) = (view.memory.0 as f32 / (1 << 20) as f32, view.memory.1 >> 20);
         ui.add_space(4.0);
-        ui.label(note(format!("Preparing a frame takes {:.2} ms.", desk.frame_ms)));
+        ui.label(note(format!("Preparing a frame takes {:.2} ms.", ui_state.frame_ms)));
         ui.label(note(format!("The timeline holds {used:.1} of {cap} MB.")));
     });
 }
 
 fn output(ui: &mut Ui, view: &View) {
     heading(ui, "Output");
-    if view.journal.output.is_empty() {
+    if view.log.output.is_empty() {
         ui.label(note("What scripts print appears here."));
     }
-    let lines = &view.journal.output;
+    let lines = &view.log.output;
     let area = ScrollArea::vertical().id_salt("output").stick_to_bottom(true).auto_shrink([false, true]);
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = 17.0;
@@ -156,11 +157,11 @@ fn output(ui: &mut Ui, view: &View) {
         for line in lines.range(rows) {
             ui.horizontal(|ui| {
                 ui.label(code(clock(line.tick), theme::FAINT));
-                if let Some(speaker) = &line.speaker {
-                    ui.label(strong(&**speaker, theme::MUTED).size(11.0));
+                if let Some(agent_name) = &line.agent_name {
+                    ui.label(strong(&**agent_name, theme::MUTED).size(11.0));
                 }
                 let color = if line.is_warning { theme::ACCENT } else { theme::TEXT };
-                ui.add(Label::new(code(&line.text, color)).truncate());
+                ui.add(Prose::new(&line.text, theme::code(), color).truncate());
             });
         }
     });

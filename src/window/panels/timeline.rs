@@ -1,12 +1,13 @@
-//! The strip that shows the run's time, the selected agent's states along it, and the tick on show.
+//! The strip that shows the run's time, the selected agent's states along it, and the shown tick.
 
 use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::widgets::clock;
-use crate::session::studio::{Action, Band, View};
+use crate::session::StateBand;
 use crate::sim::TICKS_PER_SECOND;
-use crate::window::desk::Desk;
+use crate::studio::{Action, View};
 use crate::window::theme;
+use crate::window::ui_state::UiState;
 
 const SECOND: f32 = TICKS_PER_SECOND as f32;
 /// Ticks. Unless zoomed, the strip shows the whole run, within these bounds.
@@ -24,18 +25,18 @@ pub(super) struct State {
 
 /// Converts between ticks and places along the strip.
 #[derive(Clone, Copy)]
-struct Scale {
-    track: Rect,
+pub(super) struct Scale {
+    pub track: Rect,
     start: f32,
     span: f32,
 }
 
 impl Scale {
-    fn x(self, tick: u32) -> f32 {
+    pub fn x(self, tick: u32) -> f32 {
         self.track.left() + (tick as f32 - self.start) / self.span * self.track.width()
     }
 
-    fn tick(self, x: f32) -> f32 {
+    pub fn tick(self, x: f32) -> f32 {
         self.start + (x - self.track.left()) / self.track.width() * self.span
     }
 
@@ -44,10 +45,10 @@ impl Scale {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, view: &View, desk: &mut Desk) {
+pub(super) fn show(ui: &mut Ui, view: &View, state: &mut State, ui_state: &mut UiState) -> Scale {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
     let track = Rect::from_min_max(rect.min + vec2(6.0, 15.0), rect.max - vec2(6.0, 1.0));
-    let (state, cursor, last) = (&mut desk.panels.timeline, view.cursor as f32, view.last as f32);
+    let (cursor, last) = (view.cursor as f32, view.last as f32);
     let mut span = state.span.unwrap_or(USUAL_SPAN.clamp(last));
     let scroll = if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
     if scroll != 0.0 {
@@ -67,7 +68,7 @@ pub(super) fn show(ui: &mut Ui, view: &View, desk: &mut Desk) {
         // Past either end the strip scrolls, and a little is enough.
         let tick = (scale.tick(track.x_range().expand(12.0).clamp(pointer.x)).round() as u32).min(view.last);
         if tick != view.cursor || view.playing {
-            desk.act(Action::Seek(tick));
+            ui_state.act(Action::Seek(tick));
         }
     } else if let Some(pointer) = response.hover_pos() {
         let tick = (scale.tick(pointer.x).round() as u32).min(view.last);
@@ -76,6 +77,7 @@ pub(super) fn show(ui: &mut Ui, view: &View, desk: &mut Desk) {
         painter.vline(scale.x(tick), track.y_range(), Stroke::new(1.0, theme::MUTED));
         response.on_hover_text_at_pointer(format!("{}  {state}", clock(tick)).trim_end());
     }
+    scale
 }
 
 fn ruler(painter: &Painter, scale: Scale) {
@@ -95,13 +97,21 @@ fn states(painter: &Painter, scale: Scale, view: &View) {
     painter.rect_filled(scale.track, 4, theme::BACKDROP);
     painter.rect_filled(scale.stretch(0, view.last, rows), 4, theme::CARD);
     painter.rect_filled(scale.stretch(view.first_stored, view.last, rows), 4, theme::RAISED);
-    let Some(what_if) = &view.what_if else { return bands(painter, scale, &view.bands, rows, 1.0) };
+    let Some(what_if) = &view.what_if else { return bands(painter, scale, &view.bands, rows) };
     painter.rect_filled(scale.stretch(what_if.from, view.last, rows), 4, theme::WHAT_IF.gamma_multiply(0.22));
-    bands(painter, scale, &view.bands, Rangef::new(rows.min, rows.max - 7.0), 1.0);
-    bands(painter, scale, &what_if.old_bands, Rangef::new(rows.max - 6.0, rows.max), 0.55);
+    if view.selected.is_none() {
+        return;
+    }
+    let halves = [Rangef::new(rows.min, rows.center() - 0.5), Rangef::new(rows.center() + 0.5, rows.max)];
+    for ((name, states), rows) in [("new", &view.bands), ("old", &what_if.old_bands)].into_iter().zip(halves) {
+        bands(painter, scale, states, rows);
+        let tag = Rect::from_x_y_ranges(scale.track.right() - 30.0..=scale.track.right(), rows);
+        painter.rect_filled(tag, 3, theme::BACKDROP);
+        painter.text(tag.center(), Align2::CENTER_CENTER, name, theme::strong(10.0), theme::WHAT_IF);
+    }
 }
 
-fn bands(painter: &Painter, scale: Scale, bands: &[Band], rows: Rangef, strength: f32) {
+fn bands(painter: &Painter, scale: Scale, bands: &[StateBand], rows: Rangef) {
     let mut painted_to = f32::MIN;
     for band in bands {
         let rect = scale.stretch(band.first.saturating_sub(1), band.last, rows);
@@ -110,9 +120,9 @@ fn bands(painter: &Painter, scale: Scale, bands: &[Band], rows: Rangef, strength
             continue;
         }
         painted_to = rect.right();
-        let fill = theme::PANEL.lerp_to_gamma(theme::color(band.color).to_opaque(), 0.85 * strength);
+        let fill = theme::PANEL.lerp_to_gamma(theme::color(band.color).to_opaque(), 0.85);
         painter.rect_filled(rect.with_max_x((rect.right() - 1.0).max(rect.left() + 1.0)), 3, fill);
-        let Some(state) = band.state.as_deref().filter(|_| rows.span() > 12.0 && rect.width() > 24.0) else { continue };
+        let Some(state) = band.state.as_deref().filter(|_| rect.width() > 24.0) else { continue };
         let galley = painter.layout_no_wrap(state.to_owned(), theme::strong(10.5), theme::ink_on(fill));
         if galley.size().x + 10.0 < rect.width() {
             painter.galley(rect.left_center() + vec2(5.0, -galley.size().y / 2.0), galley, Color32::WHITE);
@@ -123,7 +133,8 @@ fn bands(painter: &Painter, scale: Scale, bands: &[Band], rows: Rangef, strength
 fn markers(painter: &Painter, scale: Scale, view: &View) {
     let (top, bottom) = (scale.track.top(), scale.track.bottom());
     for &tick in &view.reloads {
-        painter.circle_filled(pos2(scale.x(tick), top - 3.0), 2.5, theme::GOOD);
+        let color = if view.failed_saves.contains(&tick) { theme::BAD } else { theme::GOOD };
+        painter.circle_filled(pos2(scale.x(tick), top - 3.0), 2.5, color);
     }
     let flag = |tick, color| {
         let x = scale.x(tick).round();

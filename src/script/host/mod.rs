@@ -1,0 +1,42 @@
+//! What Rust keeps for scripts, and [`Cx`], the view of it that a native function gets. Nothing here runs Lua code.
+
+mod agents;
+mod behaviour;
+mod budget;
+pub(super) mod catch;
+mod chart;
+mod context;
+pub(super) mod describe;
+mod drawing;
+mod explanation;
+pub(super) mod handles;
+pub(super) mod hits;
+mod input;
+mod mind;
+mod modules;
+mod native;
+mod probes;
+mod program;
+mod report;
+mod scenario;
+mod settings;
+mod shared_limits;
+mod stopwatch;
+mod tick;
+
+pub(crate) use self::agents::Access;
+pub(crate) use self::behaviour::{Behaviour, Lint};
+pub(crate) use self::budget::LARGEST;
+pub(crate) use self::chart::{Chart, Excerpt, List, StateInfo, Status, TransitionInfo};
+pub(crate) use self::context::{Acts, Anchors, Cx, Host, Scope};
+pub(crate) use self::drawing::{Drawing, Shape};
+pub(crate) use self::explanation::{Ending, EntryReason, Open, Outcome, Read, Reason, SCORE_TICKS, Verdict};
+pub use self::input::Input;
+pub(crate) use self::input::{KEYS, Keys, StoredInput};
+pub(crate) use self::mind::{Cause, Change, Mind};
+pub(crate) use self::modules::{ENGINE_CATEGORY, Modules, SHARED_CATEGORY};
+pub(crate) use self::native::Native;
+pub(crate) use self::program::Program;
+pub(crate) use self::report::Note;
+pub(crate) use self::scenario::{Scenario, Scenarios};
+pub(crate) use self::shared_limits::PerTick;

@@ -1,0 +1,111 @@
+---@meta
+-- The tables that the engine's Lua works on, for editors. This file is never loaded.
+--
+-- Each of the other modules is called with two tables: `host`, the hooks of `../hooks/`, and `engine`, the modules
+-- loaded before it. A field that is not set is false, which Luau looks up faster than a missing one.
+
+---@class State Built by `link.rs` from what a script wrote.
+---@field index integer Its place in the chart.
+---@field name string
+---@field key string|false Its name, or false for the behaviour itself, whose name a state may have too.
+---@field depth integer 1 for the behaviour itself.
+---@field path State[] The states round it, outermost first, and itself.
+---@field busy State[] Those of `path` that have an `update` or a `run`.
+---@field with_min_time State[] Those of `path` that have a `min_time`.
+---@field running State[]|false Those of `path` that are entries; false unless one of `path` has a list.
+---@field leaf State Where its `initial` states lead. A list's entries are picked later.
+---@field memory_category integer What its agents' allocations are counted under.
+---@field enter false|fun(self: Agent, event: Event?)
+---@field update false|fun(self: Agent, dt: number)
+---@field exit false|fun(self: Agent)
+---@field run false|fun(self: Agent, event: Event?): any
+---@field before_damage false|fun(self: Agent, hit: Hit): number?
+---@field on table<string, fun(self: Agent, event: Event)>?
+---@field min_time Duration|false
+---@field transitions Transition[]
+---@field active_transitions ActiveTransition[]|false Those of all of `path`, listed when first needed.
+---@field plain PlainState|false Set along with those, if its turns can take the fast path.
+---@field interval Duration|false Its own, or that of the nearest state round it that has one.
+---@field awaits_done boolean It has a handler or a transition for `done`, and a `run` or list to send it.
+---@field kind false|"selector"|"sequence"|"utility"|"random" Of its list.
+---@field entries State[]|false Of its list.
+---@field margin number|string|false
+---@field no_repeat boolean
+---@field list State|false For an entry, the state whose list it is in. The fields below are an entry's too.
+---@field position integer Its place in that list.
+---@field earlier State[] The entries before it, if the list is a `selector`.
+---@field is_instant boolean It has nothing to do, and so succeeds at once.
+---@field may_end boolean It is instant, or has a `when`, `timeout` or `run`.
+---@field when false|fun(self: Agent): any
+---@field score false|fun(self: Agent): any, any
+---@field weight false|number|string|fun(self: Agent): any
+---@field cooldown Duration|false
+---@field timeout Duration|false
+
+---@class RootState: State The behaviour itself.
+---@field named table<string, State>
+---@field memory table? The first values of an agent's memory.
+
+---@class EntryTest A condition that ends a running entry.
+---@field when fun(self: Agent): any
+---@field index integer In the chart, of the entry whose `when` it asks.
+---@field entry State
+---@field rival State? The entry that interrupts it. With none, its own `when` has stopped holding.
+
+---@class PlainState All that a turn in a plain state needs.
+---@field tests (ActiveTransition|EntryTest)[] The transitions, and then what may end an entry.
+---@field conditions (function|false)[] The `when` of each test, or false if it waits for an event.
+---@field update false|fun(self: Agent, dt: number)
+---@field memory_category integer
+
+---@alias Duration number|string Seconds, or the name of a setting.
+
+--- Why an entry ends. It has lapsed when its `when` has stopped holding.
+---@alias Ending "succeeded"|"failed"|"timed out"|"lapsed"|"interrupted"
+--- Why a state changed: a transition's index, an entry's end, or a list's start.
+---@alias Cause integer|Ending|"picked"
+
+---@class Transition
+---@field index integer Its place in the chart.
+---@field to State
+---@field on string|false
+---@field after Duration|false
+---@field when false|fun(self: Agent, event: Event?): any
+---@field reenter boolean
+
+---@class ActiveTransition: Transition A transition as it applies while one innermost state is active.
+---@field owner State The state that lists it.
+---@field stays boolean Its target is active already.
+---@field held_from integer|false The depth of the outermost state that it leaves, if a `min_time` may delay it.
+
+---@class Mind
+---@field id integer
+---@field self Agent
+---@field slot integer Its place in the order of turns.
+---@field memory table
+---@field behaviour RootState
+---@field state State The innermost active one. Only `machine.set_state` assigns it.
+---@field since integer[] By depth, the tick on which each active state was entered.
+---@field entry_events Event[] By depth, the event that each was entered with.
+---@field runs (Run|false)[] By depth; nil before the start, false after the end.
+---@field pending State|false Asked for by `change_state`.
+---@field status Status|false|nil False while it takes ordinary turns, and nil until it is fully added.
+---@field enter_from integer|false The depth from which its states have yet to be entered.
+---@field retry_depth integer|false|nil After a reload: the depth to enter again if it meets an error.
+---@field dead boolean? It has died or been despawned.
+---@field respawns boolean? It is dead, and starts over in its next turn.
+---@field failed_at table<string|false, integer>? The tick on which each entry failed, until it may interrupt again.
+---@field left_at table<string, integer>? The tick on which each entry with a `cooldown` was last left.
+---@field last_picks table<string|false, string>? The entry that each list with `no_repeat` picked last.
+---@field ended_at integer? The last tick on which a list ended whose state is no entry.
+
+--- What the scheduler does in place of an ordinary turn.
+---@alias Status
+---| "starting" # Enters states first.
+---| "died" # Runs the handlers of its last events, and its exits.
+---| "despawned" # Runs its exits.
+---| "idle" # Skips it: it is dead or stopped.
+
+---@class Run
+---@field thread thread
+---@field wake integer The tick on which it is resumed.
