@@ -67,7 +67,7 @@ pub fn art(bytes: &[u8]) {
     if let Some((map, level)) = map.as_ref().and_then(|map| Some((map, map.imported.as_ref()?)))
         && level.cell_size.max_element() <= 32.0
     {
-        LevelPicture::paint(level, (map.level.width, map.level.height).into(), &[], read).ok();
+        LevelPicture::paint(level, map.level.size(), &[], read).ok();
     }
 }
 

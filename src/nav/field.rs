@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::move_class::MoveClass;
 use super::wavefront::Wavefront;
-use super::{Cell, Grid};
+use super::{Cell, Grid, cells_between};
 
 /// Rows and columns round its source that a new field has memory for.
 const FIRST_REACH: i32 = 24;
@@ -52,7 +52,7 @@ impl DistanceField {
     /// The window's cells, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let Window { origin, size } = self.window;
-        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| origin + Cell::new(x, y)))
+        cells_between(origin, origin + size - 1)
     }
 
     /// `None` until the field has grown over the cell.

@@ -82,7 +82,7 @@ impl Scene {
     }
 
     pub(super) fn on_map(&self, pos: Vec2) -> Vec2 {
-        pos.max(Vec2::ZERO).min(Vec2::new(self.world().level().width as f32, self.world().level().height as f32))
+        pos.max(Vec2::ZERO).min(self.world().level().size().as_vec2())
     }
 
     /// As [`Scene::edit`], but one that is refused is not recorded.

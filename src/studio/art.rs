@@ -73,7 +73,7 @@ impl ArtLoader {
         let level = map.imported.clone().map(|level| WantedLevel {
             map: map.path.clone(),
             level: Shared(level),
-            cells: Cell::new(map.level.width, map.level.height),
+            cells: map.level.size(),
             kinds: scene.kinds(),
         });
         let wanted = Wanted { level, sprites: frame.sprites().cloned().collect() };

@@ -86,7 +86,7 @@ impl MapFile<'_> {
             return invalid(format!("a map has 1 to {} cells a side", limits.map_side));
         }
         let level = &self.map.level;
-        let old_size = Cell::new(level.width, level.height);
+        let old_size = level.size();
         let sides = |cell: Cell, size: Cell| [cell.x == 0, cell.y == 0, cell.x == size.x - 1, cell.y == size.y - 1];
         let mut walled = [true; 4];
         for open in level.cells().filter(|&cell| !level.tile(cell).terrain.solid) {

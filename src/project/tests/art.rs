@@ -7,7 +7,6 @@ use glam::Vec2;
 use image::{ImageFormat, RgbaImage};
 
 use super::*;
-use crate::nav::Cell;
 
 /// A PNG whose pixels have these reds, and are opaque unless 0.
 fn png(width: u32, reds: &[u8]) -> Vec<u8> {
@@ -21,7 +20,7 @@ fn png(width: u32, reds: &[u8]) -> Vec<u8> {
 }
 
 fn paint(map: &Map, read: ReadFile) -> Result<Option<LevelPicture>, Diagnostic> {
-    let cells = Cell::new(map.level.width, map.level.height);
+    let cells = map.level.size();
     LevelPicture::paint(map.imported.as_ref().unwrap(), cells, &["guard".to_owned()], read)
 }
 

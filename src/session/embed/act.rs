@@ -32,7 +32,7 @@ impl Session {
     pub fn spawn(&mut self, kind: &str, pos: Vec2) -> Result<AgentId, Error> {
         check_vector("pos", pos)?;
         let (kinds, most) = (self.scene.kinds(), self.scene.config().limits.agents);
-        let size = Cell::new(self.grid().width(), self.grid().height());
+        let size = self.grid().size();
         if !kinds.iter().any(|known| known == kind) {
             return Err(Error::BadArgument(format!("there is no kind `{kind}` to spawn; {}", suggest(kind, kinds))));
         } else if pos.min_element() < 0.0 || pos.cmpgt(size.as_vec2()).any() {
@@ -85,7 +85,7 @@ impl Session {
     pub fn set_tile(&mut self, cell: Cell, symbol: char) -> Result<(), Error> {
         let level = self.scene.world().level();
         if level.index(cell).is_none() {
-            let last = Cell::new(level.width - 1, level.height - 1);
+            let last = level.size() - 1;
             return Err(Error::BadArgument(format!("{cell} is off the map; cells go from [0, 0] to {last}")));
         } else if !level.legend.contains_key(&symbol) {
             let known: String = level.legend.keys().collect();

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use glam::Vec2;
 
 use super::Color;
-use crate::nav::{Cell, Terrain, cell_of};
+use crate::nav::{Cell, Terrain, cell_of, cells_between};
 
 /// What a map symbol stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,6 +96,10 @@ impl Level {
             .into()
     }
 
+    pub fn size(&self) -> Cell {
+        Cell::new(self.width, self.height)
+    }
+
     /// Where `cell` is in `symbols`, if it is on the map.
     pub fn index(&self, cell: Cell) -> Option<usize> {
         ((0..self.width).contains(&cell.x) && (0..self.height).contains(&cell.y))
@@ -112,7 +116,18 @@ impl Level {
 
     /// Every cell, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        let width = self.width;
-        (0..self.height).flat_map(move |y| (0..width).map(move |x| Cell::new(x, y)))
+        cells_between(Cell::ZERO, self.size() - 1)
+    }
+
+    /// The cells that are joined to `seed` by their sides, among those that `unvisited` marks. It clears their marks.
+    pub fn flood_fill(&self, seed: Cell, unvisited: &mut [bool]) -> Vec<Cell> {
+        let mut visit = |cell: &Cell| self.index(*cell).is_some_and(|index| std::mem::take(&mut unvisited[index]));
+        let (mut cells, mut next) = (Vec::from_iter(Some(seed).filter(&mut visit)), 0);
+        while let Some(&cell) = cells.get(next) {
+            let neighbours = [Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y].map(|step| cell + step);
+            cells.extend(neighbours.into_iter().filter(&mut visit));
+            next += 1;
+        }
+        cells
     }
 }

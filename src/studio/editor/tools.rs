@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::nav::{Cell, cell_of, center_of};
+use crate::nav::{Cell, cell_of, cells_between, center_of};
 use crate::project::{Map, MapEdit, SpawnChange, SpawnKey};
 use crate::sim::{Area, Level, Waypoint};
 
@@ -100,7 +100,7 @@ impl Drag {
 
     /// The area moved as far as the pointer, within the level.
     pub fn moved(&self, area: Area, level: &Level) -> Area {
-        let corner = (area.corner + self.to - self.from).min(size_of(level) - area.size).max(Cell::ZERO);
+        let corner = (area.corner + self.to - self.from).min(level.size() - area.size).max(Cell::ZERO);
         Area { corner, ..area }
     }
 }
@@ -140,7 +140,7 @@ impl Tools {
     /// The button goes down. `shown` is the level with what scripts have changed in it.
     pub fn press(&mut self, map: &Map, shown: &Level, pos: Vec2) {
         let cell = cell_of(pos);
-        let mut from = cell.clamp(Cell::ZERO, size_of(&map.level) - 1);
+        let mut from = cell.clamp(Cell::ZERO, map.level.size() - 1);
         let held = match (self.tool, self.mode) {
             (Tool::Select, _) => None,
             (Tool::Paint | Tool::Erase, PaintMode::Brush) => Some(Held::Cells(vec![cell])),
@@ -230,7 +230,7 @@ impl Tools {
             let corner = pos.round().as_ivec2();
             cell = Cell::select(corner.cmpgt(drag.from), corner - 1, corner);
         }
-        (drag.to, drag.pos) = (cell.clamp(Cell::ZERO, size_of(&map.level) - 1), pos);
+        (drag.to, drag.pos) = (cell.clamp(Cell::ZERO, map.level.size() - 1), pos);
         drag.has_moved |= drag.to != drag.from || drag.held == Held::Turn;
     }
 
@@ -241,7 +241,7 @@ impl Tools {
             (Held::Cells(cells), _) => Some(MapEdit::Paint { cells, symbol: self.symbol() }),
             (Held::Rectangle, _) => {
                 let Area { corner, size } = drag.rectangle();
-                let cells = (0..size.y).flat_map(|y| (0..size.x).map(move |x| corner + Cell::new(x, y)));
+                let cells = cells_between(corner, corner + size - 1);
                 Some(MapEdit::Paint { cells: cells.collect(), symbol: self.symbol() })
             }
             (Held::NewSpawn(kind), _) if kind.is_empty() => None,
@@ -300,10 +300,6 @@ impl Tools {
     }
 }
 
-fn size_of(level: &Level) -> Cell {
-    Cell::new(level.width, level.height)
-}
-
 fn spawn_in(map: &Map, cell: Cell) -> Option<SpawnKey> {
     map.spawns.iter().rfind(|spawn| spawn.at == Some(cell)).and_then(SpawnKey::of)
 }
@@ -317,13 +313,5 @@ fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
 fn flood_fill(level: &Level, seed: Cell) -> Vec<Cell> {
     let plain = |symbol| if symbol == ' ' { Level::FLOOR } else { symbol };
     let mut unvisited: Vec<bool> = level.symbols.iter().map(|&it| plain(it) == plain(level.symbol(seed))).collect();
-    let mut visit = |cell: &Cell| level.index(*cell).is_some_and(|index| std::mem::take(&mut unvisited[index]));
-    let (mut cells, mut next) = (Vec::from_iter(Some(seed).filter(&mut visit)), 0);
-    while let Some(&cell) = cells.get(next) {
-        cells.extend(
-            [Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y].map(|step| cell + step).into_iter().filter(&mut visit),
-        );
-        next += 1;
-    }
-    cells
+    level.flood_fill(seed, &mut unvisited)
 }

@@ -145,7 +145,7 @@ fn accept(dialog: Dialog, view: &View, ui_state: &mut UiState) {
         }
         Dialog::Resize { size, at_left, at_top } => {
             let level = &view.editor.map.level;
-            let offset = (size - Cell::new(level.width, level.height)) * Cell::new(at_left.into(), at_top.into());
+            let offset = (size - level.size()) * Cell::new(at_left.into(), at_top.into());
             ui_state.act(Action::EditMap(MapEdit::Resize { size, offset }));
         }
         Dialog::NewSymbol { symbol, terrain, cost, color } => {

@@ -5,7 +5,7 @@ use egui::Color32;
 use glam::{IVec2, Vec2};
 
 use super::batch::{Pen, ShapeBatch};
-use crate::nav::{Cell, center_of};
+use crate::nav::{Cell, cells_between, center_of};
 use crate::sim::FieldView;
 use crate::studio::View;
 use crate::window::camera::Projection;
@@ -20,7 +20,7 @@ const FAR: Color32 = Color32::from_rgb(0x8a, 0x63, 0xf0);
 /// The cells on screen: from the first up to, but without, the second.
 pub(super) fn visible_cells(projection: Projection, view: &View) -> (Cell, Cell) {
     let ((min, max), level) = (projection.corners(), &view.frame.level);
-    (min.floor().as_ivec2().max(IVec2::ZERO), max.ceil().as_ivec2().min(IVec2::new(level.width, level.height)))
+    (min.floor().as_ivec2().max(IVec2::ZERO), max.ceil().as_ivec2().min(level.size()))
 }
 
 /// RGBA texels for the visible cells.
@@ -72,7 +72,7 @@ fn each_field_cell(view: &View, (min, max): (Cell, Cell), mut visit: impl FnMut(
     if fields.is_empty() {
         return;
     }
-    for cell in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| Cell::new(x, y))) {
+    for cell in cells_between(min, max - 1) {
         let found = fields.iter().find_map(|&(field, range)| Some((field, range, distance_in(field, cell)?)));
         if let Some((field, (low, high), distance)) = found {
             let (near, far) = if field.safety { (theme::GOOD, theme::BAD) } else { (theme::INFO, FAR) };

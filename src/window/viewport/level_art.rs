@@ -9,7 +9,7 @@ use glam::Vec2;
 use super::batch::{Pen, ShapeBatch};
 use super::heatmap::visible_cells;
 use super::tilemap::tile_color;
-use crate::nav::Cell;
+use crate::nav::cells_between;
 use crate::project::LevelPicture;
 use crate::studio::View;
 
@@ -27,7 +27,7 @@ pub(super) fn mark_changes(batch: &mut ShapeBatch, view: &View) {
         return;
     }
     let (min, max) = visible_cells(batch.projection, view);
-    for cell in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| Cell::new(x, y))) {
+    for cell in cells_between(min, max - 1) {
         if now.symbol(cell) != saved.symbol(cell) {
             let (low, high) = (cell.as_vec2(), cell.as_vec2() + 1.0);
             batch.rect(low, high, Pen::fill(tile_color(now.tile(cell))));

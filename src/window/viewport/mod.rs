@@ -20,7 +20,7 @@ use ggez::GameResult;
 use ggez::graphics::{
     Canvas, DrawParam, GraphicsContext, Image, ImageFormat, InstanceArray, Sampler, Shader, ShaderBuilder,
 };
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 
 pub(super) use readout::terrain_name;
 pub(super) use tilemap::tile_color;
@@ -126,7 +126,7 @@ impl Viewport {
         }
         self.last_target = (view.map.clone(), view.selected);
 
-        let map = Vec2::new(level.width as f32, level.height as f32);
+        let map = level.size().as_vec2();
         let selected = view.selected.filter(|_| camera.follows_selection).and_then(place_of);
         let followed = selected.or_else(|| place_of(AgentId::PLAYER)).unwrap_or(map / 2.0);
         let (seconds, is_focused) = ui.input(|input| (input.stable_dt, input.focused));
@@ -164,7 +164,7 @@ impl Viewport {
         };
         canvas.set_sampler(Sampler::nearest_clamp());
         if let Some(picture) = level_art::picture(view).filter(|_| self.shows_art) {
-            let size = IVec2::new(level.width, level.height).as_vec2() * tile;
+            let size = level.size().as_vec2() * tile;
             self.level_texture.draw(gfx, canvas, picture, at(IVec2::ZERO), size);
         } else {
             canvas.set_shader(&self.tilemap_shader);

@@ -43,7 +43,7 @@ impl Pointer {
         }
 
         let level = &view.frame.level;
-        let map = Vec2::new(level.width as f32, level.height as f32);
+        let map = level.size().as_vec2();
         let factor = ui.input(|input| (input.smooth_scroll_delta.y / SCROLL_PER_ZOOM).exp() * input.zoom_delta());
         if factor != 1.0 {
             ui_state.camera.zoom(projection, map, factor, point);

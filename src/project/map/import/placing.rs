@@ -100,8 +100,7 @@ impl<'a> Placer<'a> {
 
     /// From the editor's cell. What is off the map moves to its edge.
     fn on_map(&self, cell: Cell) -> Cell {
-        cell.saturating_sub(self.origin)
-            .clamp(Cell::ZERO, Cell::new(self.builder.level.width, self.builder.level.height) - 1)
+        cell.saturating_sub(self.origin).clamp(Cell::ZERO, self.builder.level.size() - 1)
     }
 
     fn warn_of_duplicate(&mut self, line: Option<u32>, message: String) {

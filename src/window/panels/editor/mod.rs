@@ -7,7 +7,6 @@ use egui::{Button, ComboBox, Label, ScrollArea, TextEdit, Ui, vec2};
 use self::controls::{Entry, hint, label, name_field, number, palette};
 use super::prose::Prose;
 use super::widgets::{card, heading, heading_text, note, row, row_with_button, strong, switch, tabs};
-use crate::nav::Cell;
 use crate::project::{Map, MapEdit, SpawnChange, SpawnKey};
 use crate::sim::{Level, Waypoint};
 use crate::studio::{Action, PaintMode, Selection, Template, Tool, Tools, View};
@@ -77,7 +76,7 @@ fn header(ui: &mut Ui, view: &View, ui_state: &mut UiState) {
         let resize =
             ui.add_enabled(editor.imported.is_none(), Button::new(format!("{} × {}", level.width, level.height)));
         if resize.on_hover_text("Resize the map").clicked() {
-            let size = Cell::new(level.width, level.height);
+            let size = level.size();
             ui_state.dialog = Some(Dialog::Resize { size, at_left: false, at_top: level.gravity > 0.0 });
         }
     });
