@@ -29,8 +29,8 @@ impl Experiment {
             scene.problems().into_iter().find(run::is_fatal).map_or(Ok(scene), Err)
         };
         start(varied).map_err(|problem| {
-            let is_of_set = start(&[]).is_err_and(|without| without == problem);
-            if problem.file == Override::FLAG && !is_of_set {
+            let is_of_set = || start(&[]).is_err_and(|without| without == problem);
+            if problem.file == Override::FLAG && !is_of_set() {
                 Diagnostic { file: Variation::FLAG.into(), ..problem }
             } else {
                 problem

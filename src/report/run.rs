@@ -68,7 +68,7 @@ pub(crate) fn run(
     detail: Detail,
     is_cancelled: &dyn Fn() -> bool,
 ) -> Option<Run> {
-    let mut scene = Scene::start(sources.clone(), options.clone().in_batch());
+    let mut scene = Scene::start(sources.clone(), options.clone().in_batch().record(false));
     let (mut run, mut tallies) = (Run::default(), BTreeMap::new());
     loop {
         scene.drain_events().into_iter().for_each(|event| run.record(event, &scene, &mut tallies));

@@ -80,6 +80,9 @@ impl<'a> TestSuite<'a> {
 
     /// Gives every test these settings, which beat its own.
     pub fn with_overrides(self, overrides: Vec<Override>) -> Result<Self, Diagnostic> {
+        if overrides.is_empty() {
+            return Ok(self);
+        }
         let scene = Scene::start(
             self.sources.clone(),
             Options { overrides: overrides.clone(), ..Options::default() }.in_batch(),

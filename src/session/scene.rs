@@ -99,7 +99,9 @@ impl Scene {
         self.sim.advance_with(Some(&mut self.scripts));
         self.scripts.check_memory(self.sim.world());
         self.collect_events();
-        if self.world().agents().len() <= MAX_AGENTS_HASHED_EVERY_TICK || self.tick().is_multiple_of(TICKS_PER_SECOND) {
+        let is_hash_due =
+            self.world().agents().len() <= MAX_AGENTS_HASHED_EVERY_TICK || self.tick().is_multiple_of(TICKS_PER_SECOND);
+        if is_hash_due && !self.options().is_unrecorded {
             self.take.add_hash(self.hash());
         }
         self.timing =

@@ -139,14 +139,14 @@ impl SideView {
         cells: &mut Vec<Cell>,
     ) -> usize {
         let (grid, mut nodes) = (&**world.grid_of(body), 0);
-        let from = foothold_at(grid, body, pos).or_else(|| foothold_at(grid, body, body.pos));
+        let Some(from) = foothold_at(grid, body, pos).or_else(|| foothold_at(grid, body, body.pos)) else {
+            cells.clear();
+            return 0;
+        };
         let params = body.params(world.level().gravity, body.stats.speed);
-        let reached =
-            from.map(|from| flood_fill(grid, params, &mut self.searches.link_cache, from, radius + DETOUR, &mut nodes));
-        let foothold_for = |cell| body.collider(grid).foothold_below(center_of(cell));
-        cells.retain(|&cell| {
-            reached.as_ref().zip(foothold_for(cell)).is_some_and(|(reached, to)| reached.contains(&to.cell))
-        });
+        let reached = flood_fill(grid, params, &mut self.searches.link_cache, from, radius + DETOUR, &mut nodes);
+        let collider = body.collider(grid);
+        cells.retain(|&cell| collider.foothold_below(center_of(cell)).is_some_and(|to| reached.contains(&to.cell)));
         nodes
     }
 
