@@ -90,6 +90,11 @@ impl Window {
             sleep(Duration::from_millis(50));
         }
         assert!(self.process.wait().unwrap().success());
+        self.restart(arguments);
+    }
+
+    /// Opens the window again, once its process has ended.
+    fn restart(&mut self, arguments: &[&str]) {
         fs::remove_file(self.root.path().join("screen.txt")).unwrap();
         self.process = start(&self.root, "1", arguments);
         self.focus();
@@ -136,6 +141,11 @@ impl Window {
     #[track_caller]
     fn find(&self, start: &str) -> Point {
         self.wait_for(start, || self.texts().into_iter().find(|(_, text)| text.starts_with(start)).map(|(at, _)| at))
+    }
+
+    #[track_caller]
+    fn find_exactly(&self, wanted: &str) -> Point {
+        self.wait_for(wanted, || self.texts().into_iter().find(|(_, text)| text == wanted).map(|(at, _)| at))
     }
 
     #[track_caller]
@@ -279,12 +289,12 @@ fn an_agent_is_inspected_tuned_and_rewound() {
 
     // Drag the slider of its speed, and save.
     window.click(window.find("Settings"));
-    let (field, row) = window.wait_for("the speed", || window.texts().into_iter().find(|(_, text)| text == "1.5")).0;
+    let (field, row) = window.find_exactly("1.5");
     window.point_at((field - 115, row));
     xdotool("mousedown 1");
     window.find("not saved");
     window.point_at((field - 10, row));
-    window.wait_for("the slider at its end", || window.texts().into_iter().find(|(_, text)| text == "5"));
+    window.find_exactly("5");
     xdotool("mouseup 1");
     window.click(window.find("Save 1"));
     let saved = || window.read("config/enemies.toml");
@@ -292,7 +302,7 @@ fn an_agent_is_inspected_tuned_and_rewound() {
     window.wait_until_gone("not saved");
 
     // Scrub to the start, and make it walk another way from there.
-    let (label, ruler) = window.wait_for("the ruler", || window.texts().into_iter().find(|(_, text)| text == "0:00")).0;
+    let (label, ruler) = window.find_exactly("0:00");
     window.click((label, ruler + 16));
     window.find("The past");
     let start = window.wait_for("the walker back at its start", || window.agent(RED).filter(|at| at.0 < 200));
@@ -335,7 +345,7 @@ fn the_console_the_inspector_and_the_diagram_change_an_agent() {
 
     window.click(window.find("Memory"));
     window.find("mood");
-    let value = window.wait_for("its value", || window.texts().into_iter().find(|(_, text)| text == "100")).0;
+    let value = window.find_exactly("100");
     window.click(value);
     window.wait_until_gone("Enter runs");
     xdotool("type 41");
@@ -348,7 +358,7 @@ fn the_console_the_inspector_and_the_diagram_change_an_agent() {
     window.find("> self.hp = ");
     window.wait_until_gone(" 100/100 hp");
 
-    window.point_at(window.wait_for("the state", || window.texts().into_iter().find(|(_, text)| text == "freeze")).0);
+    window.point_at(window.find_exactly("freeze"));
     xdotool("click 3");
     window.click(window.find("Go to this state"));
     window.find("> self:change_state(\"freeze\")");
@@ -487,9 +497,7 @@ fn a_killed_session_is_offered_to_the_next_and_a_closed_one_leaves_nothing() {
     window.wait_for("a recovery take", || files().find(|file| file.extension().is_some_and(|it| it == "take")));
     window.process.kill().unwrap();
     window.process.wait().unwrap();
-    fs::remove_file(window.root.path().join("screen.txt")).unwrap();
-    window.process = start(&window.root, "1", &[]);
-    window.focus();
+    window.restart(&[]);
     window.click(window.find("Open its take"));
     window.find("The past");
     xdotool("key ctrl+q");

@@ -91,3 +91,8 @@ impl Output {
         self.out.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
     }
 }
+
+#[cfg(unix)]
+pub fn send_signal(child: &std::process::Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+}

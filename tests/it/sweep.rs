@@ -208,14 +208,7 @@ fn a_signal_keeps_the_rows_so_far() {
             program(&project.path(""), "sweep --seeds 1000000 --jobs 1 --csv runs.csv --report report.html");
         let child = sweep.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped()).spawn().unwrap();
         std::thread::sleep(std::time::Duration::from_secs_f64(patience));
-        assert!(
-            std::process::Command::new("sh")
-                .arg("-c")
-                .arg(format!("kill -INT {}", child.id()))
-                .status()
-                .unwrap()
-                .success()
-        );
+        send_signal(&child, "INT");
         let out = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
         if project.path("runs.csv").exists() && !rows(&project).is_empty() {
             let rows = rows(&project);

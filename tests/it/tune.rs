@@ -75,7 +75,7 @@ fn it_says_what_is_wrong() {
 #[test]
 fn a_signal_ends_it_with_a_message_and_nothing_is_saved() {
     use std::io::{BufRead, BufReader};
-    use std::process::{Command, Stdio};
+    use std::process::Stdio;
 
     // Only the first value's runs finish.
     let project =
@@ -84,7 +84,7 @@ fn a_signal_ends_it_with_a_message_and_nothing_is_saved() {
     let mut tune = program(&project.path(""), arguments);
     let mut child = tune.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-    assert!(Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap().success());
+    send_signal(&child, "INT");
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(1), "{output:?}");
     assert!(String::from_utf8_lossy(&output.stderr).contains("interrupted before it had an answer"), "{output:?}");

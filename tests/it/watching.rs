@@ -51,11 +51,6 @@ impl Watching {
         }
     }
 
-    #[cfg(unix)]
-    fn signal(&self, name: &str) {
-        Command::new("sh").args(["-c", &format!("kill -{name} {}", self.child.id())]).status().unwrap();
-    }
-
     fn count(&self, event: &str) -> usize {
         self.seen.iter().filter(|line| line["event"] == event).count()
     }
@@ -147,7 +142,7 @@ fn a_signal_ends_the_run_with_a_picture_and_a_take_that_replays_its_saves() {
         run.until("event", "error");
         save_by_renaming(&project, FOE, &saying("mended"));
         run.until("text", "mended");
-        run.signal(signal);
+        send_signal(&run.child, signal);
         run.until("event", "end");
         assert!(run.child.wait().unwrap().success());
         assert_eq!(project.run("replay run.take --trace -").expect(0, &[]).trace(), run.seen);
@@ -163,7 +158,7 @@ fn under_nohup_a_hangup_does_not_end_the_run() {
     command.current_dir(project.path("")).args([env!("CARGO_BIN_EXE_foesmith"), "sim", "--watch", "--trace", "-"]);
     let mut run = Watching::spawn(command);
     run.until("text", "first");
-    run.signal("HUP");
+    send_signal(&run.child, "HUP");
     save_by_renaming(&project, FOE, &saying("second"));
     run.until("text", "second");
 }

@@ -14,10 +14,10 @@ const SHELF: [&str; 6] = [
 #[test]
 fn agents_and_corpses_fall_but_the_living_flyer_does_not() {
     let mut stage = Stage::new(&SHELF);
-    let move_class = stage.add((4.5, 0.5), Stats::default());
+    let walker = stage.add((4.5, 0.5), Stats::default());
     let bat = stage.add((1.5, 0.5), Stats { flying: true, corpse: 5.0, ..Stats::default() });
     stage.idle(60);
-    assert_eq!((stage.agent(move_class).pos.y, stage.agent(move_class).on_ground), (2.625, true));
+    assert_eq!((stage.agent(walker).pos.y, stage.agent(walker).on_ground), (2.625, true));
     assert_eq!((stage.agent(bat).pos.y, stage.agent(bat).on_ground), (0.5, false));
 
     assert!(stage.arrives(bat, point(6.5, 4.5), 300), "it flies round the shelf, and stops in the air");
