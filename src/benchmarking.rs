@@ -5,13 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::nav::{Cell, cell_of, center_of};
+use crate::project::GameConfig;
 use crate::sim::{
     self, AgentId, Brain, Commands, Intent, Level, Navigator, Progress, Sight, Sim, Spawn, Stats, Target, World,
 };
 use crate::{Session, Vec2};
 
-/// `[nav]`'s default.
-const NODES_PER_TICK: usize = 10_000;
 const PLAYER: Target = Target::Agent(AgentId::PLAYER);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +76,7 @@ impl Brain for Horde {
 pub struct RustHorde {
     sim: Sim,
     brain: Horde,
+    nodes_per_tick: usize,
 }
 
 impl RustHorde {
@@ -123,13 +123,13 @@ impl RustHorde {
             damage: zombie("damage"),
             attack_ticks: sim::ticks(zombie("attack_interval").into()),
         };
-        Self { sim, brain }
+        Self { sim, brain, nodes_per_tick: GameConfig::default().nav.nodes_per_tick }
     }
 
     /// Runs one tick.
     pub fn step(&mut self) {
         self.sim.think(&mut self.brain);
-        self.sim.navigate(NODES_PER_TICK);
+        self.sim.navigate(self.nodes_per_tick);
         self.sim.advance();
     }
 

@@ -136,6 +136,11 @@ impl Sources {
         between(path, "scripts/", ".lua").or(between(path, "scripts/", ".luau").filter(|stem| !stem.ends_with(".d")))
     }
 
+    /// A script's name as a user may type it, without the folder or the ending that they may have added.
+    pub fn script_name(typed: &str) -> &str {
+        typed.trim_start_matches("scripts/").trim_end_matches(".luau").trim_end_matches(".lua")
+    }
+
     pub fn is_test(path: &str) -> bool {
         Self::lua_stem(path).is_some_and(|stem| stem.starts_with("tests/"))
     }

@@ -15,5 +15,6 @@ pub(crate) use self::host::{Cause, Chart, Drawing, Excerpt, List, Note, Scenario
 pub(crate) use self::host::{Ending, Outcome, Read, Reason, SCORE_TICKS, Verdict};
 pub(crate) use self::inspect::inspection::{EntryStatus, Inspection, Node};
 pub(crate) use self::runtime::{Coverage, Evaluation, Reading, Scripts, Snippet, SnippetError};
+pub(crate) use self::vm::failure::is_built_in;
 pub(crate) use self::vm::raw::on_deep_stack;
-pub(crate) use self::vm::value::{check as check_value, lua_string};
+pub(crate) use self::vm::value::{check as check_value, is_in_name, lua_string};

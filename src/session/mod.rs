@@ -31,7 +31,7 @@ pub(crate) use self::trace::Trace;
 pub use crate::script::Input;
 pub(crate) use crate::script::{Cause, Chart, Drawing, Excerpt, Inspection, List, Node, Shape, Status};
 pub(crate) use crate::script::{Ending, EntryStatus, Outcome, Read, Reason, SCORE_TICKS, Verdict};
-pub(crate) use crate::script::{Evaluation, Reading, Snippet, SnippetError, lua_string};
+pub(crate) use crate::script::{Evaluation, Reading, Snippet, SnippetError, is_built_in, is_in_name, lua_string};
 
 /// The stack for a thread that runs scenes. With under 6 MB left, every call into Lua has to map a stack of its own.
 pub(crate) const STACK_BYTES: usize = 16 << 20;

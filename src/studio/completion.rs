@@ -1,11 +1,10 @@
 //! Completes the name that is being typed in the console.
 
 use super::InspectorView;
-use crate::session::Node;
+use crate::session::{Node, is_in_name};
 
 /// The choices for the end of `typed`, and the offset of the text that they would replace.
 pub(crate) fn complete(typed: &str, api_names: &[String], inspected: Option<&InspectorView>) -> (usize, Vec<String>) {
-    let is_in_name = |character: char| character.is_ascii_alphanumeric() || character == '_';
     let before = typed.trim_end_matches(is_in_name);
     let members = |owner: &str| {
         let members = api_names.iter().filter_map(|name| name.strip_prefix(owner));

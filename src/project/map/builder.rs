@@ -42,12 +42,15 @@ impl MapBuilder {
         }
     }
 
+    pub fn has_floor(&self) -> bool {
+        self.level.symbols.iter().any(|&symbol| symbol != Level::WALL)
+    }
+
     pub fn finish(mut self, path: &str) -> (Map, Vec<Diagnostic>) {
         self.check_routes();
         let start = self.player.or_else(|| start::free_cell(&self.level, &self.spawns));
         self.level.player_start = start.unwrap_or(Cell::ZERO);
-        let is_solid = || self.level.symbols.iter().all(|&symbol| symbol == Level::WALL);
-        if start.is_none() || self.imported.is_some() && is_solid() {
+        if start.is_none() || self.imported.is_some() && !self.has_floor() {
             let hint = if self.imported.is_some() { IMPORT_HINT } else { "leave some floor for the player" };
             self.problems.push(Diagnostic::warning(path, None, "every cell is a wall").with_hint(hint));
         }

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, closest, suggest};
 use crate::nav::Cell;
 use crate::project::map::{IMPORT_HINT, MANY_IGNORED};
 use crate::project::text::excerpt;
-use crate::project::{ENEMIES_FILE, EnemiesConfig, GameConfig, Limits, MAX_PROBLEMS, Map, SpawnEntry};
+use crate::project::{ENEMIES_FILE, EnemiesConfig, GameConfig, Limits, MAX_PROBLEMS, Map, Sources, SpawnEntry};
 use crate::sim::Level;
 
 #[derive(Clone, Debug)]
@@ -190,7 +190,7 @@ fn chosen_script<'a>(choice: &Entry, scripts: Vec<&'a str>) -> Result<&'a str, D
     let Value::Text(typed) = &choice.value else {
         return Err(mismatch(choice, SCRIPT_KEY, &choice.value, "a script's name in quotes"));
     };
-    let name = typed.trim().trim_start_matches("scripts/").trim_end_matches(".luau").trim_end_matches(".lua");
+    let name = Sources::script_name(typed.trim());
     scripts.iter().copied().find(|&script| script == name).ok_or_else(|| {
         let extension = if typed.trim().ends_with(".luau") { "luau" } else { "lua" };
         let message = format!("there is no script scripts/{}.{extension}", excerpt(name));

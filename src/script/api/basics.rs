@@ -1,6 +1,7 @@
 //! The global functions, and `input`.
 
 use super::prelude::*;
+use crate::project::Sources;
 use crate::script::host::{KEYS, Keys, Modules, Note, PerTick, Scenarios};
 use crate::script::vm::value::{lossy, number_text};
 
@@ -29,7 +30,7 @@ fn running_test<'b>(cx: &'b mut Cx<'_>, argument: &str) -> Result<&'b mut Scenar
 }
 
 fn module_name(path: &str) -> String {
-    path.trim_start_matches("scripts/").trim_end_matches(".luau").trim_end_matches(".lua").replace('/', ".")
+    Sources::script_name(path).replace('/', ".")
 }
 
 api! {

@@ -11,6 +11,7 @@ use crate::reserved;
 use crate::script::host::Cx;
 use crate::script::host::describe::describe_flat;
 use crate::script::host::handles::{DETACHED, detached_fields, obtain};
+use crate::script::host::hits::copy_of;
 use crate::script::inspect::read_tracer;
 use crate::script::vm::raw::{Slot, Val};
 use crate::sim::AgentId;
@@ -173,8 +174,7 @@ fn move_into_handle(cx: &Cx<'_>, id: AgentId) -> Option<()> {
         (field.push)(cx, agent, mind);
         memory.set(Val::text(field.name), cx.stack.get(cx.stack.len()));
     }
-    let metatable = cx.stack.new_table(0);
-    handle.metatable()?.for_each_with(metatable, |metatable, key, value| metatable.set(key, value));
+    let metatable = copy_of(cx.stack, Some(handle.metatable()?));
     metatable.set(DETACHED, Val::Table(memory));
     handle.set_metatable(metatable);
     Some(())

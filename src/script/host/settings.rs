@@ -44,11 +44,11 @@ impl ResolvedSettings {
 
     /// Fails with a message for the user if there is no such setting.
     pub fn check_key(&self, key: &str) -> Result<(), String> {
-        let entries = &self.values.borrow().entries;
-        if entries.iter().any(|entry| entry.key == key) {
+        let values = self.values.borrow();
+        if values.entry(key).is_some() {
             return Ok(());
         }
-        Err(format!("there is no setting `{key}`; {}", suggest(key, entries.iter().map(|entry| &entry.key))))
+        Err(format!("there is no setting `{key}`; {}", suggest(key, values.entries.iter().map(|entry| &entry.key))))
     }
 
     /// Pushes the `cfg` table, which gets `metatable` when it is made.
@@ -72,7 +72,7 @@ impl ResolvedSettings {
         let mut values = self.values.borrow_mut();
         catalog.amend(&self.kind, &mut values, entry);
         if let Some(anchor) = self.table.get()
-            && let Some(winner) = values.entries.iter().find(|winner| winner.key == entry.key)
+            && let Some(winner) = values.entry(&entry.key)
         {
             stack.scratch((), |stack, ()| {
                 if let Val::Table(table) = stack.anchored(anchor) {

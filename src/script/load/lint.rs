@@ -84,6 +84,6 @@ pub(crate) fn warning<'a>(lint: &'a Lint, sources: &Sources) -> Option<&'a Diagn
             key.is_none_or(|before| before.ends_with(is_in_name))
         })
     };
-    let mut texts = sources.paths().filter_map(|path| sources.get(path)?.ok());
+    let mut texts = sources.paths().filter_map(|path| sources.text(path));
     (!texts.any(|text| mentions(text, '"') || mentions(text, '\''))).then_some(&lint.warning)
 }

@@ -34,8 +34,7 @@ impl Places<'_> {
         let Place { file, line } = self.of_table(table);
         let Some((first, text)) = line.zip((self.text_of)(&file)) else { return Place { file, line } };
         let (mut depth, mut best) = (0_i64, None);
-        for (number, source) in (1..).zip(text.lines()).skip(first as usize - 1).take(MAX_LINES) {
-            let code = source.split("--").next().unwrap_or(source);
+        for (number, code) in code_lines(text).skip(first as usize - 1).take(MAX_LINES) {
             if let Some(at) = assignment(code, key) {
                 let found = (depth + nesting(&code[..at]), number);
                 best = Some(best.map_or(found, |best: (i64, u32)| best.min(found)));
@@ -60,4 +59,9 @@ fn assignment(code: &str, key: &str) -> Option<usize> {
         let is_whole = !code[..at].ends_with(|before| is_in_name(before) || before == '.');
         is_whole && after.starts_with('=') && !after.starts_with("==")
     })
+}
+
+/// The lines of a text, numbered from 1 and without their comments.
+pub(super) fn code_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
+    (1..).zip(text.lines().map(|line| line.split("--").next().unwrap_or(line)))
 }

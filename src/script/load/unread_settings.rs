@@ -1,5 +1,6 @@
 //! Warns of `self.speed = 10`, which writes to the agent's memory and leaves the setting of that name as it was.
 
+use super::place::code_lines;
 use crate::diagnostic::Diagnostic;
 use crate::project::Sources;
 use crate::reserved;
@@ -11,10 +12,6 @@ struct FieldUse<'a> {
     line: u32,
     owner: &'a str,
     is_assigned: bool,
-}
-
-fn code_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
-    (1..).zip(text.lines().map(|line| line.split("--").next().unwrap_or(line)))
 }
 
 /// Every field's name in a text, with how it is used.
@@ -34,7 +31,6 @@ fn field_uses(text: &str) -> impl Iterator<Item = (&str, FieldUse<'_>)> {
 /// in the `own_files`, which are that file and its modules, or on another agent anywhere.
 pub(crate) fn warnings(behaviour: &Behaviour, sources: &Sources, own_files: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
     let file = &*behaviour.chart.file;
-    let text_of = |path: &str| sources.get(path).and_then(Result::ok);
     let is_setting =
         |name: &str| reserved::SETTINGS.contains(&name) || behaviour.defaults.iter().any(|entry| entry.key == name);
     let is_read = |name: &str| {
@@ -42,11 +38,11 @@ pub(crate) fn warnings(behaviour: &Behaviour, sources: &Sources, own_files: impl
             let reads = |(found, it): (&str, FieldUse<'_>)| {
                 found == name && !it.is_assigned && it.owner != "cfg" && (it.owner != "self" || own_files(path))
             };
-            text_of(path).is_some_and(|text| field_uses(text).any(reads))
+            sources.text(path).is_some_and(|text| field_uses(text).any(reads))
         })
     };
     let mut checked = Vec::new();
-    let assignments = text_of(file).into_iter().flat_map(|text| field_uses(text));
+    let assignments = sources.text(file).into_iter().flat_map(field_uses);
     let mut warnings = Vec::new();
     for (name, it) in assignments.filter(|(name, it)| it.owner == "self" && it.is_assigned && is_setting(name)) {
         // Assigning an engine field such as `hp` is an error of its own.

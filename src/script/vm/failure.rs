@@ -12,6 +12,11 @@ const BUILT_IN_PREFIX: &str = "built-in/";
 /// The hint for an error that no script can have caused.
 pub(crate) const REPORT_BUG: &str = "this is a bug in foesmith and not in your files, so please report it";
 
+/// Whether a chunk's name is that of Lua which is part of the program, and so has no file.
+pub(crate) fn is_built_in(name: &str) -> bool {
+    name.starts_with(BUILT_IN_PREFIX) || name.starts_with(ENGINE_PREFIX)
+}
+
 #[derive(Debug)]
 pub(crate) struct Failure {
     pub cause: Cause,
@@ -113,7 +118,7 @@ pub(crate) fn split_place(message: &str) -> (Option<(&str, u32)>, &str) {
         let (line, text) = rest[1..].split_once(": ")?;
         Some((Some((file, line.parse().ok()?)), text))
     };
-    let starts_with_file = ["scripts/", BUILT_IN_PREFIX, ENGINE_PREFIX].iter().any(|start| message.starts_with(start));
+    let starts_with_file = message.starts_with("scripts/") || is_built_in(message);
     starts_with_file.then(split).flatten().unwrap_or((None, message))
 }
 

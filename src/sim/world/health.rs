@@ -84,15 +84,22 @@ impl World {
             } else {
                 self.index_is_stale = true;
                 if agent.id == AgentId::PLAYER {
-                    (agent.life, agent.hp, player_returns) = (Life::Alive, agent.stats.max_hp, true);
+                    player_returns = true;
                 } else {
                     agent.life = Life::Gone;
                 }
             }
         }
         if player_returns {
-            self.teleport(AgentId::PLAYER, center_of(self.level.player_start));
-            self.events.push(WorldEvent::Spawned(AgentId::PLAYER));
+            self.bring_player_back();
         }
+    }
+
+    pub(super) fn bring_player_back(&mut self) {
+        let id = AgentId::PLAYER;
+        let Some(player) = self.agents.get_mut(id) else { return };
+        (player.life, player.hp) = (Life::Alive, player.stats.max_hp);
+        self.teleport(id, center_of(self.level.player_start));
+        self.events.push(WorldEvent::Spawned(id));
     }
 }

@@ -55,7 +55,7 @@ pub(crate) use self::stats::Stats;
 pub(crate) use self::units::{DT, TICKS_PER_SECOND, seconds, ticks};
 pub(super) use self::units::{MAX_SPEED, ON_POINT, TOUCHING};
 use crate::nav::body::free_place;
-use crate::nav::{Cell, Grid, GridId, center_of};
+use crate::nav::{Cell, Grid, GridId};
 
 /// Everything that a brain can see.
 pub(crate) struct World {
@@ -225,9 +225,7 @@ impl World {
         let (id, has_player) = (AgentId::PLAYER, self.level.has_player);
         let Some(player) = self.agents.get_mut(id).filter(|it| (it.life != Life::Gone) != has_player) else { return };
         if has_player {
-            (player.life, player.hp) = (Life::Alive, player.stats.max_hp);
-            self.teleport(id, center_of(self.level.player_start));
-            self.events.push(WorldEvent::Spawned(id));
+            self.bring_player_back();
         } else {
             (player.life, player.hp, player.vel) = (Life::Gone, 0.0, Vec2::ZERO);
             self.events.push(WorldEvent::Despawned(id));

@@ -3,6 +3,7 @@
 use egui::{Context, CursorIcon, Id, Label, Response, RichText, Sense, Stroke, Ui};
 
 use super::widgets::{note, short_place};
+use crate::session::is_built_in;
 use crate::studio::{Action, View};
 use crate::window::text_editor::{self, Place};
 use crate::window::theme;
@@ -18,7 +19,7 @@ struct Click {
 
 /// Whether a name is that of a file, and not of something built in or a flag.
 pub(super) fn is_file(name: &str) -> bool {
-    name.contains(['/', '.']) && !["built-in/", "foesmith/"].iter().any(|own| name.starts_with(own))
+    name.contains(['/', '.']) && !is_built_in(name)
 }
 
 pub(super) fn open(context: &Context, file: &str, line: Option<u32>) {

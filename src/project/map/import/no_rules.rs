@@ -36,10 +36,10 @@ pub(super) fn convert(
     let rule = layer_index.map(|_| Rule { selector, makes: Makes::Symbol(Level::WALL) });
     let converted = convert::convert(level, rule.as_slice(), OtherObjects::SpawnByClass, limits)?;
     // Release 0.1 played a `.tmx` file, so that must read as it did.
-    if !has_floor(&converted)
+    if !converted.builder.has_floor()
         && walls.is_none()
         && !has_extension(&level.file, &["tmx"])
-        && let Some(mut guessed) = by_guess(level, limits).ok().filter(|it| has_floor(it) && it.has_walls())
+        && let Some(mut guessed) = by_guess(level, limits).ok().filter(|it| it.builder.has_floor() && it.has_walls())
     {
         guessed.builder.problems.push(warning(level, "its first layer leaves no floor, so its walls are a guess"));
         return Ok(guessed);
@@ -56,17 +56,13 @@ fn by_guess(level: &ImportedLevel, limits: &Limits) -> Result<Converted, Diagnos
     Ok(converted)
 }
 
-fn has_floor(converted: &Converted) -> bool {
-    converted.builder.level.symbols.iter().any(|&symbol| symbol != Level::WALL)
-}
-
 fn warning(level: &ImportedLevel, message: &str) -> Diagnostic {
     Diagnostic::warning(&*level.file, None, message).with_hint(IMPORT_HINT)
 }
 
 /// Points to `foesmith import` if little came of the level. One with no floor is warned of as any map is.
 fn with_warnings(mut converted: Converted, level: &ImportedLevel, layer_warning: Option<Diagnostic>) -> Converted {
-    if !has_floor(&converted) {
+    if !converted.builder.has_floor() {
         return converted;
     }
     let could_have_walls = converted.ignored_objects(level).any(|object| object.size.min_element() > 0.0)

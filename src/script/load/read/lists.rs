@@ -3,6 +3,7 @@
 use mlua::{Table, Value};
 
 use super::{MAX_ENTRIES, Reader, entries};
+use crate::script::api::schema::ENTRY;
 use crate::script::host::List;
 use crate::script::load::table::{field, kind};
 
@@ -11,7 +12,7 @@ const ENTRY_EXAMPLE: &str = "{ name = \"NAME\", run = function(self) … end }";
 /// What to try for a key that a state may not have, if it is an entry's or comes from other tools' trees.
 pub(super) fn hint_for_key(key: &str) -> Option<&'static str> {
     Some(match key {
-        "name" | "when" | "cooldown" | "timeout" | "score" | "weight" => {
+        _ if ENTRY.keys.iter().any(|known| known.name == key) => {
             "only an entry of a `selector`, `sequence`, `utility` or `random` list has it"
         }
         "children" | "fallback" | "priority" => "list the entries under `selector`, `sequence`, `utility` or `random`",
